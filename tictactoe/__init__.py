@@ -1,0 +1,18 @@
+"""Every algorithm of the course. Importing it loads only the standard library."""
+
+from tictactoe.agents import make_agent
+from tictactoe.errors import TooLarge
+from tictactoe.game import Board, NumberTree, Rules
+from tictactoe.judging import audit, match, play_game, solve
+
+__all__ = [
+    "Board",
+    "NumberTree",
+    "Rules",
+    "TooLarge",
+    "audit",
+    "make_agent",
+    "match",
+    "play_game",
+    "solve",
+]

@@ -1,0 +1,70 @@
+"""What the built-in agents share. Any function from a state to a move is an agent too."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tictactoe.errors import quote
+from tictactoe.game.state import Move, State, require_unfinished
+
+Player = Callable[[Any], Move]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """An agent's opinion of each move, from the mover's side. Higher is better."""
+
+    unit: str
+    values: dict[Move, float]
+    # A few characters for each move, such as "win in 2" or "61%".
+    labels: dict[Move, str]
+
+    @property
+    def best(self) -> list[Move]:
+        top = max(self.values.values())
+        return [move for move, value in self.values.items() if value == top]
+
+
+class Agent:
+    def __init__(self, name: str, seed: int | None = None) -> None:
+        if seed is not None and (not isinstance(seed, int) or isinstance(seed, bool)):
+            raise ValueError(f"a seed is a whole number or None, not {quote(seed)}")
+        self.name = name
+        self._rng = random.Random(seed)
+
+    def __call__(self, state: State) -> Move:
+        raise NotImplementedError
+
+    def scores(self, state: State) -> Scores:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"<agent {self.name}>"
+
+
+class TieKnowingAgent(Agent):
+    """An agent that can list the moves it picks among, so that it can be judged by proof."""
+
+    def choices(self, state: State) -> list[Move]:
+        """The moves it might play here, each as likely as the others."""
+        require_unfinished(state)
+        return list(self._choices(state))
+
+    def _choices(self, state: Any) -> Sequence[Move]:
+        return self.scores(state).best
+
+    def __call__(self, state: State) -> Move:
+        return self._rng.choice(self.choices(state))
+
+
+def ask(player: Player, state: State) -> Move:
+    """The player's move, or a ValueError that says what it answered instead."""
+    move = player(state)
+    try:
+        state.play(move)
+    except ValueError as error:
+        raise ValueError(f"the agent answered {quote(move)} in {state}, but {error}") from None
+    return move

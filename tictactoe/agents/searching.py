@@ -1,0 +1,127 @@
+"""Players that search the game tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf, nextafter
+from typing import Any
+
+from tictactoe.agents.base import Scores, TieKnowingAgent
+from tictactoe.errors import is_number, quote
+from tictactoe.game.board import Board
+from tictactoe.game.size import EVERY_MOVE, require_searchable
+from tictactoe.game.state import Move, State, require_unfinished
+from tictactoe.search.heuristics import Heuristic, by_potential, no_idea, squash, weighted_lines
+from tictactoe.search.table import TableSearch, final_score
+from tictactoe.search.tracing import name_of
+
+# With ordering and a table, alpha-beta tries about the square root of the moves at each node.
+WITH_TABLE = 0.5
+
+_open_lines = weighted_lines()
+
+
+def signed(value: float) -> str:
+    """+1, 0 or −0.25: a value as people write it."""
+    return "0" if value == 0 else f"{value:+.3g}".replace("-", "−").replace("inf", "∞")
+
+
+def default_heuristic(state: State) -> float:
+    return _open_lines(state) if isinstance(state, Board) else no_idea(state)
+
+
+class SearchAgent(TieKnowingAgent):
+    """Plays the move that `search` says leaves the opponent worst off."""
+
+    def __init__(self, search: Callable[[Any], float], seed: int | None = None) -> None:
+        if not callable(search):
+            raise ValueError(f"a search is a function such as negamax, not {quote(search)}")
+        super().__init__(name_of(search), seed)
+        self._search = search
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        values = {}
+        for move in state.moves:
+            value = self._search(after := state.play(move))
+            if not is_number(value) or value != value:
+                raise ValueError(f"{self.name} returned {quote(value)} for {after}, not a number")
+            values[move] = -value
+        return Scores("value", values, {move: signed(value) for move, value in values.items()})
+
+
+class MinimaxAgent(TieKnowingAgent):
+    """Tries every line, to the end or to a depth. Takes quick wins and slow losses."""
+
+    _growth = EVERY_MOVE
+
+    def __init__(
+        self,
+        name: str,
+        seed: int | None = None,
+        depth: float = inf,
+        heuristic: Heuristic = default_heuristic,
+    ) -> None:
+        super().__init__(name, seed)
+        self._depth, self._heuristic = depth, heuristic
+
+    def _value(self, state: State, depth: float) -> float:
+        if state.outcome is not None:
+            return final_score(state)
+        if depth == 0:
+            return squash(self._heuristic(state))
+        return max(-self._value(state.play(move), depth - 1) for move in state.moves)
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        require_searchable(self.name, state, self._growth, self._depth)
+        values = {move: -self._value(state.play(move), self._depth - 1) for move in state.moves}
+        return lookahead_scores(state, values, self._depth)
+
+
+class AlphaBetaAgent(MinimaxAgent):
+    """The same choices as MinimaxAgent, found with pruning, move ordering and a table."""
+
+    _growth = WITH_TABLE
+
+    def __init__(
+        self,
+        name: str,
+        seed: int | None = None,
+        depth: float = inf,
+        heuristic: Heuristic = default_heuristic,
+    ) -> None:
+        super().__init__(name, seed, depth, heuristic)
+        self._table = TableSearch(heuristic)
+
+    def _value(self, state: State, depth: float) -> float:
+        return self._table.value(state, depth)
+
+    def _choices(self, state: State) -> list[Move]:
+        require_searchable(self.name, state, self._growth, self._depth)
+        return self._best_at(state, self._depth)
+
+    def _best_at(self, state: State, depth: float) -> list[Move]:
+        best, values = -inf, {}
+        for move in by_potential(state) if isinstance(state, Board) else state.moves:
+            # The window opens just below the best so far, so a tie is exact and never a bound.
+            floor = nextafter(best, -inf)
+            values[move] = -self._table.value(state.play(move), depth - 1, -inf, -floor)
+            best = max(best, values[move])
+        return [move for move in state.moves if values[move] == best]
+
+
+def lookahead_scores(state: State, values: dict[Move, float], depth: float) -> Scores:
+    """Scores for values that count empty squares, or that are squashed guesses."""
+    if not isinstance(state, Board):
+        return Scores("value", values, {move: signed(value) for move, value in values.items()})
+    exact = depth >= state.empties
+
+    def label(value: float) -> str:
+        if abs(value) < 1:
+            return "draw" if exact else signed(round(value / (1 - abs(value)), 1))
+        plies = state.empties + 1 - round(abs(value))
+        return f"{'win' if value > 0 else 'lose'} in {(plies + 1) // 2}"
+
+    unit = "result with best play" if exact else f"heuristic score {depth} plies ahead"
+    return Scores(unit, values, {move: label(value) for move, value in values.items()})

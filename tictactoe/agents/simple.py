@@ -1,0 +1,53 @@
+"""Players that do not search."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tictactoe.agents.base import Scores, TieKnowingAgent
+from tictactoe.game.board import OTHER, Board, require_board
+from tictactoe.game.lines import winning_squares
+from tictactoe.game.state import Move, State, unwrap
+
+
+def rule_player(board: Board) -> int:
+    """Win, or block, or take the centre, a corner, or whatever is left."""
+    opponent = "O" if board.to_move == "X" else "X"
+    wins = winning_squares(board, board.to_move)
+    blocks = winning_squares(board, opponent)
+    wishes = [*wins, *blocks, 5, 1, 3, 7, 9, 2, 4, 6, 8]
+    return next(square for square in wishes if square in board.moves)
+
+
+class RandomAgent(TieKnowingAgent):
+    def _choices(self, state: State) -> Sequence[Move]:
+        return state.moves
+
+    def scores(self, state: State) -> Scores:
+        choices = self.choices(state)
+        chances = {move: (move in choices) / len(choices) for move in state.moves}
+        labels = {move: f"{chance:.0%}" for move, chance in chances.items()}
+        return Scores("chance of playing it", chances, labels)
+
+
+class RuleAgent(RandomAgent):
+    """`rule_player` for any board, picking at random among the squares that a rule allows."""
+
+    def _choices(self, state: State) -> Sequence[Move]:
+        board = require_board(unwrap(state))
+        rows, columns, size = board.rules.rows, board.rules.columns, board.rules.size
+        centre = [
+            row * columns + column + 1
+            for row in {(rows - 1) // 2, rows // 2}
+            for column in {(columns - 1) // 2, columns // 2}
+        ]
+        if board.rules.gravity:
+            centre = [s for s in board.moves if any((s - c) % columns == 0 for c in centre)]
+        corners = [1, columns, size - columns + 1, size]
+        return (
+            winning_squares(board, board.to_move)
+            or winning_squares(board, OTHER[board.to_move])
+            or [square for square in board.moves if square in centre]
+            or [square for square in board.moves if square in corners]
+            or board.moves
+        )

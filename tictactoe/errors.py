@@ -1,0 +1,45 @@
+"""Errors, and the input checks that every entry point shares."""
+
+from __future__ import annotations
+
+import difflib
+import math
+import numbers
+from collections.abc import Iterable
+from typing import Any, TypeGuard
+
+
+class TooLarge(ValueError):
+    """The work asked for would not finish in a reasonable time."""
+
+
+def quote(value: object, limit: int = 60) -> str:
+    """A value as it should appear in a message: quoted, and cut short if long."""
+    text = repr(value)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    if not (is_number(value) and isinstance(value, numbers.Integral) and least <= value <= most):
+        raise ValueError(
+            f"{name} must be a whole number from {least:,} to {most:,}, not {quote(value)}"
+        )
+    return int(value)
+
+
+def real_number(name: str, value: Any, least: float, most: float) -> float:
+    if not (is_number(value) and math.isfinite(value) and least <= value <= most):
+        raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {quote(value)}")
+    return float(value)
+
+
+def unknown_name(kind: str, name: object, known: Iterable[str]) -> ValueError:
+    """The error for a misspelt name: the nearest one if any is near, else the whole list."""
+    known = list(known)
+    nearest = difflib.get_close_matches(str(name).lower(), known, n=1)
+    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
+    return ValueError(f"there is no {kind} called {quote(name)}: {advice}")

@@ -1,0 +1,23 @@
+"""The games: rules, boards, textbook number trees, and ways to count them."""
+
+from tictactoe.game.board import Board
+from tictactoe.game import counting
+from tictactoe.game.counting import positions
+from tictactoe.game.lines import winner, winning_squares
+from tictactoe.game.number_tree import NumberTree
+from tictactoe.game.rules import Rules
+from tictactoe.game.size import refusing_large_games
+from tictactoe.game.state import State
+
+count_games = refusing_large_games(counting.count_games)
+
+__all__ = [
+    "Board",
+    "NumberTree",
+    "Rules",
+    "State",
+    "count_games",
+    "positions",
+    "winner",
+    "winning_squares",
+]

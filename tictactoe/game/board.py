@@ -1,0 +1,203 @@
+"""A position: the marks on the grid, and who moves next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from numbers import Integral
+
+from tictactoe.errors import is_number, quote
+from tictactoe.game.legality import mover_of
+from tictactoe.game.parsing import read_cells
+from tictactoe.game.rules import TIC_TAC_TOE, Line, Permutation, Rules, rules_or_default
+from tictactoe.pictured import Pictured
+
+OTHER = {"X": "O", "O": "X"}
+
+
+class Board(Pictured):
+    """An immutable position. `play` returns a new one."""
+
+    # _mine and _theirs are bit masks, as in Rules, for the side to move and the side that just did.
+    __slots__ = ("_rules", "_mine", "_theirs", "_to_move", "_moves", "_outcome")
+    _rules: Rules
+    _mine: int
+    _theirs: int
+    _to_move: str
+    _moves: tuple[int, ...]
+    _outcome: int | None
+
+    def __init__(self, rules: Rules | None = None, first: str = "X") -> None:
+        rules = rules_or_default(rules)
+        self._fill(rules, "." * rules.size, _player("first", first))
+
+    @classmethod
+    def parse(cls, text: str, rules: Rules | None = None, to_move: str | None = None) -> Board:
+        """Read a position such as "XXO/XO./...". With equal counts X moves, unless told."""
+        rules = rules_or_default(rules)
+        cells = read_cells(text, rules.rows, rules.columns)
+        claimed = None if to_move is None else _player("to_move", to_move)
+        return cls.__new__(cls)._fill(rules, cells, mover_of(cells, rules, claimed))
+
+    def _fill(self, rules: Rules, cells: Sequence[str], to_move: str) -> Board:
+        self._rules, self._to_move = rules, to_move
+        self._mine, self._theirs = (
+            sum(1 << square for square, cell in enumerate(cells, 1) if cell == mark)
+            for mark in (to_move, OTHER[to_move])
+        )
+        empty = {square for square in rules.squares if cells[square - 1] == "."}
+        if rules.gravity:
+            empty = {square for square in empty if square + rules.columns not in empty}
+        lost = any(self._theirs & mask == mask for mask in rules._masks)
+        self._moves = () if lost else tuple(sorted(empty))
+        self._outcome = -1 if lost else None if empty else 0
+        return self
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def to_move(self) -> str:
+        return self._to_move
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        """The legal squares, ascending; empty once the game is over."""
+        return self._moves
+
+    @property
+    def outcome(self) -> int | None:
+        """None while the game runs, then the result for the side to move: -1 lost, 0 drawn."""
+        return self._outcome
+
+    @property
+    def winner(self) -> str | None:
+        return OTHER[self._to_move] if self._outcome else None
+
+    @property
+    def winning_lines(self) -> tuple[Line, ...]:
+        """The lines that the winner filled. One move can finish several."""
+        if not self._outcome:
+            return ()
+        pairs = zip(self._rules.lines, self._rules._masks, strict=True)
+        return tuple(line for line, mask in pairs if self._theirs & mask == mask)
+
+    @property
+    def empties(self) -> int:
+        """How many squares are empty."""
+        return self._rules.size - (self._mine | self._theirs).bit_count()
+
+    def play(self, square: int) -> Board:
+        """The position after the side to move marks a square."""
+        moves, rules = self._moves, self._rules
+        if type(square) is not int or square not in moves:
+            square = self._legal(square)
+        at = moves.index(square)
+        moves = moves[:at] + moves[at + 1 :]
+        if rules.gravity and square > rules.columns:
+            moves = tuple(sorted((*moves, square - rules.columns)))
+        marks = self._mine | 1 << square
+        outcome = None if moves else 0
+        for mask in rules._masks_through[square]:
+            if marks & mask == mask:
+                moves, outcome = (), -1
+                break
+        # Built field by field, since every search spends most of its time here.
+        after = object.__new__(Board)
+        after._rules = rules
+        after._mine = self._theirs
+        after._theirs = marks
+        after._to_move = OTHER[self._to_move]
+        after._moves = moves
+        after._outcome = outcome
+        return after
+
+    def _legal(self, square: object) -> int:
+        if self._outcome is not None:
+            result = f"{self.winner} has won" if self.winner else "it is a draw"
+            raise ValueError(f"cannot play {quote(square)}: the game is over, and {result}")
+        number = self._on_board(square)
+        if self[number] != ".":
+            raise ValueError(f"square {number} is already taken by {self[number]}")
+        if number not in self._moves:
+            columns = self._rules.columns
+            lowest = next(move for move in self._moves if (move - number) % columns == 0)
+            raise ValueError(f"a mark would fall through square {number}: play {lowest} instead")
+        return number
+
+    def _on_board(self, square: object) -> int:
+        size = self._rules.size
+        if not (is_number(square) and isinstance(square, Integral)):
+            raise ValueError(f"a square is a whole number from 1 to {size}, not {quote(square)}")
+        if not 1 <= square <= size:
+            raise ValueError(f"there is no square {square}: they are numbered from 1 to {size}")
+        return int(square)
+
+    def __getitem__(self, square: int) -> str:
+        """The mark on a square: "X", "O", or "." if it is empty."""
+        if type(square) is not int or not 1 <= square <= self._rules.size:
+            square = self._on_board(square)
+        if self._mine >> square & 1:
+            return self._to_move
+        return OTHER[self._to_move] if self._theirs >> square & 1 else "."
+
+    # Without this, Python would loop over a board by asking for square 0.
+    __iter__ = None
+
+    def transformed(self, symmetry: Permutation) -> Board:
+        """This position turned or flipped by one of `rules.symmetries`."""
+        if symmetry not in self._rules.symmetries:
+            raise ValueError(f"{quote(symmetry)} is not one of this board's rules.symmetries")
+        cells = ["."] * self._rules.size
+        for square, image in symmetry.items():
+            cells[image - 1] = self[square]
+        return Board.__new__(Board)._fill(self._rules, cells, self._to_move)
+
+    def canonical(self) -> tuple[Board, Permutation]:
+        """The one board that stands for all its turns and flips, and where each square went."""
+        sides = [
+            [square for square in self._rules.squares if marks >> square & 1]
+            for marks in (self._theirs, self._mine)
+        ]
+        symmetry = min(
+            self._rules.symmetries,
+            key=lambda image: [sum(1 << image[square] for square in side) for side in sides],
+        )
+        return self.transformed(symmetry), dict(symmetry)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Board)
+            and self._mine == other._mine
+            and self._theirs == other._theirs
+            and self._to_move == other._to_move
+            and (self._rules is other._rules or self._rules == other._rules)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._mine, self._theirs))
+
+    def __str__(self) -> str:
+        cells, width = "".join(self[s] for s in self._rules.squares), self._rules.columns
+        return "/".join(cells[start : start + width] for start in range(0, len(cells), width))
+
+    def __repr__(self) -> str:
+        arguments = [repr(str(self))]
+        if self._rules != TIC_TAC_TOE:
+            arguments.append(repr(self._rules))
+        if self._to_move == "O" and self._mine.bit_count() == self._theirs.bit_count():
+            arguments.append("to_move='O'")
+        return f"Board.parse({', '.join(arguments)})"
+
+
+def _player(name: str, value: object) -> str:
+    if not isinstance(value, str) or value.strip().upper() not in OTHER:
+        raise ValueError(f"{name} must be 'X' or 'O', not {quote(value)}")
+    return value.strip().upper()
+
+
+def require_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        advice = "; use Board.parse(text)" if isinstance(board, str) else ""
+        raise ValueError(f"this needs a Board, not {quote(board)}{advice}")
+    return board

@@ -1,0 +1,118 @@
+"""The textbook game: a tree with a number at each leaf."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections import deque
+from string import ascii_uppercase
+from typing import Any
+
+from tictactoe.errors import is_number, quote
+from tictactoe.pictured import Pictured
+
+MOST_NODES = 100_000
+MOST_LEVELS = 100
+
+
+class NumberTree(Pictured):
+    """A game written as nested lists, such as [[3, 12, 8], [2, 4, 6]].
+
+    Max moves first and wants a large leaf; Min wants a small one. A move is a branch's number,
+    from 1. The nodes where someone chooses are named A, B, C… row by row.
+    """
+
+    __slots__ = ("_branches", "_max_moves", "_name", "_children")
+    _branches: Any
+    _max_moves: bool
+    _name: str
+    _children: tuple[NumberTree, ...]
+
+    def __init__(self, branches: Any) -> None:
+        self._branches, self._max_moves = _frozen(branches, 0), True
+        queue, named, nodes = deque([self]), 0, 0
+        while queue:
+            node = queue.popleft()
+            node._name, node._children = "", ()
+            if isinstance(node._branches, tuple):
+                node._name, named = _letters(named), named + 1
+                node._children = tuple(node._child(branch) for branch in node._branches)
+                queue.extend(node._children)
+            if (nodes := nodes + 1) > MOST_NODES:
+                raise ValueError(f"a number tree can have at most {MOST_NODES:,} nodes")
+
+    def _child(self, branches: Any) -> NumberTree:
+        child = object.__new__(NumberTree)
+        child._branches, child._max_moves = branches, not self._max_moves
+        return child
+
+    @classmethod
+    def parse(cls, text: str) -> NumberTree:
+        try:
+            branches = json.loads(text.replace("−", "-"))
+        except (ValueError, RecursionError):
+            raise ValueError(
+                f"{quote(text)} is not a tree: write nested lists such as [[3, 12], [2, 4]]"
+            ) from None
+        return cls(branches)
+
+    @property
+    def name(self) -> str:
+        """The node's letter; empty at a leaf."""
+        return self._name
+
+    @property
+    def to_move(self) -> str:
+        return "Max" if self._max_moves else "Min"
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        return tuple(range(1, len(self._children) + 1))
+
+    @property
+    def outcome(self) -> float | None:
+        """At a leaf, its number as the side to move sees it: negated if that is Min."""
+        if self._children:
+            return None
+        number: float = self._branches
+        return number if self._max_moves else -number
+
+    def play(self, move: int) -> NumberTree:
+        if not self._children:
+            raise ValueError(f"cannot play {quote(move)}: the game is over at a leaf")
+        if not is_number(move) or move not in self.moves:
+            raise ValueError(
+                f"node {self._name} has branches 1 to {len(self._children)}, not {quote(move)}"
+            )
+        return self._children[int(move) - 1]
+
+    def _key(self) -> tuple[Any, bool, str]:
+        return self._branches, self._max_moves, self._name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NumberTree) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __str__(self) -> str:
+        return json.dumps(self._branches, default=float)
+
+    def __repr__(self) -> str:
+        return f"NumberTree({self})" if self._max_moves else f"<Min to move in {self}>"
+
+
+def _frozen(branches: Any, level: int) -> Any:
+    if level > MOST_LEVELS:
+        raise ValueError(f"a number tree can be at most {MOST_LEVELS} levels deep")
+    if is_number(branches) and math.isfinite(branches):
+        return branches
+    if isinstance(branches, list | tuple) and branches:
+        return tuple(_frozen(branch, level + 1) for branch in branches)
+    raise ValueError(f"a branch is a finite number or a list of branches, not {quote(branches)}")
+
+
+def _letters(index: int) -> str:
+    """A to Z, then AA, AB… like a spreadsheet's columns."""
+    before, letter = divmod(index, 26)
+    return (_letters(before - 1) if before else "") + ascii_uppercase[letter]

@@ -1,0 +1,157 @@
+"""A game's rules: a grid, its winning lines, and optional gravity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tictactoe.errors import quote, whole_number
+
+LARGEST_SIDE = 19
+
+Line = tuple[int, ...]
+# Maps each square to the square it lands on.
+Permutation = dict[int, int]
+
+
+@dataclass(frozen=True, repr=False)
+class Rules:
+    """Squares are numbered from 1, row by row. Whoever first fills one of `lines` wins.
+
+    With gravity, only the lowest empty square of each column may be played.
+    """
+
+    rows: int
+    columns: int
+    lines: tuple[Line, ...]
+    gravity: bool = False
+    _recipe: str = field(default="", compare=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        _check_sides(self.rows, self.columns)
+        lines = {
+            tuple(sorted({whole_number("a line's square", s, 1, self.size) for s in line}))
+            for line in self.lines
+        }
+        if not lines or () in lines:
+            raise ValueError("rules need at least one winning line, and every line a square")
+        object.__setattr__(self, "lines", tuple(sorted(lines)))
+
+    @classmethod
+    def in_a_row(cls, rows: int = 3, columns: int = 3, k: int = 3) -> Rules:
+        """Win with k marks in a row: across, down or diagonally."""
+        recipe = f"in_a_row({rows}, {columns}, {k})"
+        return cls(rows, columns, tuple(_runs(rows, columns, k)), _recipe=recipe)
+
+    @classmethod
+    def whole_line(cls, rows: int, columns: int) -> Rules:
+        """Win with a full row or column, or a full diagonal if the board is square."""
+        _check_sides(rows, columns)
+        lines = [*_runs(rows, columns, columns, [(0, 1)]), *_runs(rows, columns, rows, [(1, 0)])]
+        if rows == columns:
+            lines += _runs(rows, columns, rows, [(1, 1), (1, -1)])
+        return cls(rows, columns, tuple(lines), _recipe=f"whole_line({rows}, {columns})")
+
+    @classmethod
+    def connect_four(cls, rows: int = 6, columns: int = 7) -> Rules:
+        """Four in a row, where marks fall to the bottom of their column."""
+        _check_sides(rows, columns)
+        if max(rows, columns) < 4:
+            raise ValueError(f"four in a row does not fit on a {rows}×{columns} board")
+        recipe = f"connect_four({rows}, {columns})"
+        return cls(rows, columns, tuple(_runs(rows, columns, 4)), True, _recipe=recipe)
+
+    @cached_property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def squares(self) -> range:
+        return range(1, self.size + 1)
+
+    @cached_property
+    def symmetries(self) -> tuple[Permutation, ...]:
+        """The turns and flips that keep the winning lines and gravity. The identity is first."""
+        found: list[Permutation] = []
+        for transpose in (False, True) if self.rows == self.columns else (False,):
+            for flip_rows in (False, True):
+                for flip_columns in (False, True):
+                    if self.gravity and (transpose or flip_rows):
+                        continue
+                    image = self._permutation(transpose, flip_rows, flip_columns)
+                    moved = {tuple(sorted(image[s] for s in line)) for line in self.lines}
+                    if moved == set(self.lines) and image not in found:
+                        found.append(image)
+        return tuple(found)
+
+    def _permutation(self, transpose: bool, flip_rows: bool, flip_columns: bool) -> Permutation:
+        image = {}
+        for square in self.squares:
+            row, column = divmod(square - 1, self.columns)
+            row = self.rows - 1 - row if flip_rows else row
+            column = self.columns - 1 - column if flip_columns else column
+            row, column = (column, row) if transpose else (row, column)
+            image[square] = row * self.columns + column + 1
+        return image
+
+    @cached_property
+    def _masks(self) -> tuple[int, ...]:
+        """Each line as a bit mask, in which square s is bit s."""
+        return tuple(sum(1 << square for square in line) for line in self.lines)
+
+    @cached_property
+    def _masks_through(self) -> tuple[tuple[int, ...], ...]:
+        """For each square, the masks of the lines through it."""
+        return tuple(
+            tuple(mask for mask in self._masks if mask >> square & 1)
+            for square in range(self.size + 1)
+        )
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.rows, self.columns, self.lines, self.gravity))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        if self._recipe:
+            return f"Rules.{self._recipe}"
+        return f"Rules({self.rows}, {self.columns}, {self.lines}, gravity={self.gravity})"
+
+
+def _check_sides(rows: int, columns: int) -> None:
+    whole_number("rows", rows, 1, LARGEST_SIDE)
+    whole_number("columns", columns, 1, LARGEST_SIDE)
+
+
+def _runs(
+    rows: int,
+    columns: int,
+    k: int,
+    directions: Iterable[tuple[int, int]] = ((0, 1), (1, 0), (1, 1), (1, -1)),
+) -> Iterator[Line]:
+    _check_sides(rows, columns)
+    whole_number(f"k on a {rows}×{columns} board", k, 1, max(rows, columns))
+    for down, across in directions:
+        for row in range(rows - down * (k - 1)):
+            for column in range(columns):
+                if 0 <= column + across * (k - 1) < columns:
+                    yield tuple(
+                        (row + down * i) * columns + column + across * i + 1 for i in range(k)
+                    )
+
+
+TIC_TAC_TOE = Rules.in_a_row()
+
+
+def rules_or_default(rules: Rules | None) -> Rules:
+    if rules is None:
+        return TIC_TAC_TOE
+    if not isinstance(rules, Rules):
+        advice = "; to read a position, use Board.parse(text)" if isinstance(rules, str) else ""
+        raise ValueError(
+            f"rules must be like Rules.in_a_row(4, 4, 3), not {quote(rules)}{advice}"
+        )
+    return rules

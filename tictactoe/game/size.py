@@ -1,0 +1,69 @@
+"""Refusing, before it starts, a search that would not finish."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from functools import wraps
+from math import inf
+from typing import Any, TypeVar, cast
+
+from tictactoe.errors import TooLarge
+from tictactoe.game.board import Board
+from tictactoe.game.state import State, require_state, unwrap
+
+Search = TypeVar("Search", bound=Callable[..., Any])
+
+# About half a minute of plain Python.
+MOST_NODES = 20_000_000
+LONGEST_GAME = 400
+PROBES = 24
+
+# A search that tries b**growth of the b moves at each node, on average.
+EVERY_MOVE = 1.0
+PRUNED = 0.75
+
+
+def estimate_nodes(state: State, growth: float = EVERY_MOVE, depth: float = inf) -> float:
+    """Knuth's estimate of a tree's size: multiply the choices met along a few random games."""
+    rng, total = random.Random(0), 0.0
+    for _ in range(PROBES):
+        here, width, plies = state, 1.0, 0
+        total += 1
+        while here.outcome is None and here.moves and plies < depth:
+            width, plies = width * len(here.moves) ** growth, plies + 1
+            total += width
+            if plies > LONGEST_GAME or width > 1e30:
+                return inf
+            here = here.play(rng.choice(list(here.moves)))
+    return total / PROBES
+
+
+def require_searchable(
+    name: str,
+    state: State,
+    growth: float = EVERY_MOVE,
+    depth: float = inf,
+    most: float = MOST_NODES,
+) -> None:
+    state = unwrap(state)
+    require_state(state)
+    if isinstance(state, Board) and state.empties <= 9:
+        return
+    if estimate_nodes(state, growth, depth) > most:
+        remedy = "a depth, as in 'alphabeta:4'" if depth == inf else f"a depth below {depth}"
+        raise TooLarge(
+            f"this game is too large for {name} to finish:"
+            f" use {remedy}, a later position or a smaller board"
+        )
+
+
+def refusing_large_games(search: Search, growth: float = EVERY_MOVE) -> Search:
+    """`search`, checked once on entry. Its recursion and its listing stay free of the check."""
+
+    @wraps(search)
+    def checked(state: State, *arguments: Any, **options: Any) -> Any:
+        require_searchable(search.__name__, state, growth)
+        return search(state, *arguments, **options)
+
+    return cast(Search, checked)

@@ -1,0 +1,101 @@
+"""Run someone's unfinished code so that it can be stopped and cannot end the interpreter.
+
+This guards against accidents (an endless loop, a stray `exit()`). It is no sandbox.
+"""
+
+from __future__ import annotations
+
+import builtins
+import ctypes
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn, TypeVar
+
+Result = TypeVar("Result")
+
+POLL_SECONDS = 0.02
+PATIENCE_SECONDS = 1.0
+
+
+class Stopped(BaseException):
+    """The code was stopped from outside. Not an Exception, so `except Exception` lets it by."""
+
+
+def run_guarded(work: Callable[[], Result], should_stop: Callable[[], bool]) -> Result:
+    """Return `work()`, or raise what it raises, or raise Stopped once `should_stop()` is true."""
+    results: list[Result] = []
+    errors: list[BaseException] = []
+    finished = threading.Event()
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except BaseException as error:
+            errors.append(error)
+        finally:
+            finished.set()
+
+    worker = threading.Thread(target=run, daemon=True, name="guarded code")
+    with _exit_shadowed():
+        worker.start()
+        try:
+            while not finished.wait(POLL_SECONDS):
+                if should_stop():
+                    raise Stopped
+        finally:
+            _halt(worker, lambda: bool(results or errors))
+    if errors:
+        raise errors[0]
+    return results[0]
+
+
+def after(seconds: float) -> Callable[[], bool]:
+    """A `should_stop` that turns true this many seconds from now."""
+    deadline = time.monotonic() + seconds
+    return lambda: time.monotonic() > deadline
+
+
+def _halt(worker: threading.Thread, is_done: Callable[[], bool]) -> None:
+    # Raise again and again, for a bare `except:` swallows one. A thread that sleeps inside C code
+    # gets the exception when it wakes, so it is safe to walk away from.
+    out_of_patience = after(PATIENCE_SECONDS)
+    while worker.is_alive() and not is_done() and not out_of_patience():
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(worker.ident or 0), ctypes.py_object(Stopped)
+        )
+        worker.join(0.002)
+
+
+def _raise_system_exit(code: object = None) -> NoReturn:
+    raise SystemExit(code)
+
+
+_shadow_lock = threading.Lock()
+_shadow_users = 0
+_shadowed: list[tuple[dict[str, Any], str, object]] = []
+
+
+@contextmanager
+def _exit_shadowed() -> Iterator[None]:
+    # In a kernel, `exit()` raises nothing and shuts the kernel down.
+    global _shadow_users
+    with _shadow_lock:
+        _shadow_users += 1
+        if _shadow_users == 1:
+            for namespace in (vars(builtins), vars(sys.modules["__main__"])):
+                for name in ("exit", "quit"):
+                    if callable(namespace.get(name)):
+                        _shadowed.append((namespace, name, namespace[name]))
+                        namespace[name] = _raise_system_exit
+    try:
+        yield
+    finally:
+        with _shadow_lock:
+            _shadow_users -= 1
+            while _shadow_users == 0 and _shadowed:
+                namespace, name, original = _shadowed.pop()
+                if namespace.get(name) is _raise_system_exit:
+                    namespace[name] = original

@@ -1,0 +1,7 @@
+"""Holding agents against the truth, and against each other."""
+
+from tictactoe.judging.games import Game, match, play_game
+from tictactoe.judging.report_card import audit
+from tictactoe.judging.solver import solve
+
+__all__ = ["Game", "audit", "match", "play_game", "solve"]

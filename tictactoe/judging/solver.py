@@ -1,0 +1,81 @@
+"""The exact value of a position. It judges the searches, so it shares no code with them.
+
+It asks two yes-or-no questions: can the mover force a win, and if not, can the opponent?
+"""
+
+from __future__ import annotations
+
+from tictactoe.errors import TooLarge
+from tictactoe.game.board import Board, require_board
+from tictactoe.game.rules import Rules
+
+# The budget counts lines examined, so that it means about the same time on any board:
+# a few seconds where there is hope, and a moment where only a forced line could be found.
+HOPEFUL_EMPTIES = 25
+HOPEFUL_BUDGET = 10_000_000
+HOPELESS_BUDGET = 200_000
+
+
+def solve(board: Board) -> int:
+    """The value for the side to move: 1 win, 0 draw, -1 loss. A ValueError if out of reach."""
+    if require_board(board).outcome is not None:
+        return board.outcome or 0
+    proof = _Proof(board.rules, board.empties)
+    if proof.attacker_wins(board._mine, board._theirs, True):
+        return 1
+    return -1 if proof.attacker_wins(board._theirs, board._mine, False) else 0
+
+
+class _Proof:
+    def __init__(self, rules: Rules, empties: int) -> None:
+        self.rules, self.empties = rules, empties
+        self.budget = HOPEFUL_BUDGET if empties <= HOPEFUL_EMPTIES else HOPELESS_BUDGET
+        self.everywhere = sum(1 << square for square in rules.squares)
+        self.settled: dict[tuple[int, int, bool], bool] = {}
+
+    def attacker_wins(self, attacker: int, defender: int, attacking: bool) -> bool:
+        """Can the attacker force a win? `attacking` says that it is the attacker's turn."""
+        key = attacker, defender, attacking
+        if key not in self.settled:
+            self.budget -= len(self.rules._masks) + 20
+            if self.budget < 0:
+                raise TooLarge(
+                    f"this position, with {self.empties} empty squares, is out of the solver's"
+                    " reach: use a later position or a smaller board, or search it to a depth"
+                )
+            self.settled[key] = self.decide(attacker, defender, attacking)
+        return self.settled[key]
+
+    def decide(self, attacker: int, defender: int, attacking: bool) -> bool:
+        playable = empty = self.everywhere & ~(attacker | defender)
+        if self.rules.gravity:
+            playable &= ~(empty >> self.rules.columns)
+        # For each line still open to a side, the squares that it lacks.
+        attacks = [mask & empty for mask in self.rules._masks if not mask & defender]
+        counters = [mask & empty for mask in self.rules._masks if not mask & attacker]
+        own, other = (attacks, counters) if attacking else (counters, attacks)
+        if _finishing(own) & playable:
+            return attacking
+        if not attacks:
+            return False
+        if not self.rules.gravity:
+            # Erdős and Selfridge: below this potential the defender can block every line.
+            potential = sum(0.5 ** lacking.bit_count() for lacking in attacks)
+            if potential < (0.5 if attacking else 1):
+                return False
+
+        candidates = _finishing(other) & playable or playable
+        bits = [1 << square for square in self.rules.squares if candidates >> square & 1]
+        bits.sort(key=lambda bit: -sum(0.5 ** gap.bit_count() for gap in attacks if gap & bit))
+        if attacking:
+            return any(self.attacker_wins(attacker | bit, defender, False) for bit in bits)
+        return all(self.attacker_wins(attacker, defender | bit, True) for bit in bits)
+
+
+def _finishing(gaps: list[int]) -> int:
+    """The squares that are all that some line lacks."""
+    squares = 0
+    for gap in gaps:
+        if gap.bit_count() == 1:
+            squares |= gap
+    return squares

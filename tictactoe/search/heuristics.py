@@ -1,0 +1,85 @@
+"""Guessing how good an unfinished position is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from tictactoe.errors import quote, real_number
+from tictactoe.game.board import OTHER, Board
+from tictactoe.game.rules import LARGEST_SIDE, Rules
+
+Heuristic = Callable[[Any], float]
+
+# Each further mark triples a line's worth.
+WEIGHTS = tuple(3**marks for marks in range(LARGEST_SIDE))
+
+
+def open_lines(board: Board, weights: Sequence[float] = WEIGHTS) -> float:
+    """The mover's open lines less the opponent's. One mark 1, two 3, …"""
+    me, them = board.to_move, OTHER[board.to_move]
+    score: float = 0
+    for line in board.rules.lines:
+        marks = [board[square] for square in line]
+        mine, theirs = marks.count(me), marks.count(them)
+        if mine and not theirs:
+            score += weights[mine - 1]
+        if theirs and not mine:
+            score -= weights[theirs - 1]
+    return score
+
+
+def no_idea(state: object) -> float:
+    """Every unfinished position looks like a draw."""
+    return 0
+
+
+def squash(score: float) -> float:
+    """Squeeze a guess between -1 and 1, so that it never outranks a win."""
+    return score / (1 + abs(score))
+
+
+def weighted_lines(weights: Sequence[float] = WEIGHTS) -> Heuristic:
+    """`open_lines` with these weights, on bit masks for speed. A short list goes on tripling."""
+    if isinstance(weights, str) or not isinstance(weights, Sequence) or not weights:
+        raise ValueError(f"weights are a list of numbers such as [1, 3], not {quote(weights)}")
+    worth = [0.0, *(real_number("a weight", weight, -1e9, 1e9) for weight in weights)]
+    while len(worth) <= LARGEST_SIDE**2:
+        worth.append(min(max(worth[-1] * 3, -1e9), 1e9))
+
+    def heuristic(board: Board) -> float:
+        mine, theirs, score = board._mine, board._theirs, 0.0
+        for mask in board._rules._masks:
+            if own := mine & mask:
+                if not theirs & mask:
+                    score += worth[own.bit_count()]
+            elif other := theirs & mask:
+                score -= worth[other.bit_count()]
+        return score
+
+    return heuristic
+
+
+@lru_cache(maxsize=32)
+def _urgency(rules: Rules) -> list[int]:
+    longest = max(len(line) for line in rules.lines)
+    return [0, 8**longest * 1000, *(4 ** (longest - missing) for missing in range(2, longest + 1))]
+
+
+def by_potential(board: Board) -> list[int]:
+    """Wins, then blocks, then the squares on the fullest open lines of either side."""
+    mine, theirs = board._mine, board._theirs
+    through, urgency = board._rules._masks_through, _urgency(board._rules)
+
+    def potential(square: int) -> int:
+        total = 0
+        for mask in through[square]:
+            if not theirs & mask:
+                missing = (mask & ~mine).bit_count()
+                total += urgency[missing] * (100 if missing == 1 else 1)
+            if not mine & mask:
+                total += urgency[(mask & ~theirs).bit_count()]
+        return -total
+
+    return sorted(board._moves, key=potential)

@@ -1,0 +1,63 @@
+"""The search behind the `alphabeta` agent: a depth limit, move ordering and a table of bounds."""
+
+from __future__ import annotations
+
+from math import inf
+
+from tictactoe.game.board import Board
+from tictactoe.game.state import State
+from tictactoe.search.heuristics import Heuristic, by_potential, squash
+
+# Near 200 MB. A full table is emptied, which costs time and never correctness.
+MOST_ENTRIES = 500_000
+
+
+def final_score(state: State) -> float:
+    """A finished game's result, counted more on a board for each square left empty."""
+    outcome = state.outcome or 0
+    return outcome * (1 + state.empties) if isinstance(state, Board) else outcome
+
+
+class TableSearch:
+    """Alpha-beta that remembers, for each position and depth, the bounds it has proved.
+
+    Entries are never used at another depth, so a warm table changes no answer.
+    """
+
+    def __init__(self, heuristic: Heuristic) -> None:
+        self.heuristic = heuristic
+        self.bounds: dict[tuple[State, float], tuple[float, float]] = {}
+        self.nodes = 0
+
+    def value(
+        self, state: State, depth: float = inf, alpha: float = -inf, beta: float = inf
+    ) -> float:
+        self.nodes += 1
+        if state.outcome is not None:
+            return final_score(state)
+        if depth <= 0:
+            return squash(self.heuristic(state))
+        lower, upper = -inf, inf
+        if isinstance(state, Board):
+            empties = state.empties
+            # No win comes sooner than this move, and no loss sooner than the reply.
+            depth, lower, upper = min(depth, empties), -empties, empties
+        lower, upper = self.bounds.get((state, depth), (lower, upper))
+        if lower >= beta or lower == upper:
+            return lower
+        if upper <= alpha:
+            return upper
+
+        best = -inf
+        for move in by_potential(state) if isinstance(state, Board) else state.moves:
+            best = max(best, -self.value(state.play(move), depth - 1, -beta, -max(alpha, best)))
+            if best >= beta or best >= upper:
+                break
+
+        if len(self.bounds) >= MOST_ENTRIES:
+            self.bounds.clear()
+        self.bounds[state, depth] = (
+            best if best > alpha else lower,
+            best if best < beta else upper,
+        )
+        return best
