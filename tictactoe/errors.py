@@ -5,8 +5,16 @@ from __future__ import annotations
 import difflib
 import math
 import numbers
+import os
+import traceback
 from collections.abc import Iterable
 from typing import Any, TypeGuard
+
+_ROOT = os.path.dirname(os.path.dirname(__file__))
+_LIBRARIES = (
+    os.path.dirname(os.__file__) + os.sep,
+    *(os.path.join(_ROOT, folder, "") for folder in ("tictactoe", "widgets", "course", ".venv")),
+)
 
 
 class TooLarge(ValueError):
@@ -17,6 +25,15 @@ def quote(value: object, limit: int = 60) -> str:
     """A value as it should appear in a message: quoted, and cut short if long."""
     text = repr(value)
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def explain(error: BaseException) -> str:
+    """An exception in one line, with the line of someone's own code that led to it."""
+    message = " ".join(str(error).split())[:300]
+    summary = type(error).__name__ + (f": {message}" if message else "")
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.line and not frame.filename.startswith(_LIBRARIES)]
+    return f"{summary} (line {own[-1].lineno}: {own[-1].line})" if own else summary
 
 
 def is_number(value: object) -> TypeGuard[float]:

@@ -9,7 +9,7 @@ from typing import Any
 from tictactoe.agents.base import Scores, TieKnowingAgent
 from tictactoe.errors import is_number, quote
 from tictactoe.game.board import Board
-from tictactoe.game.size import EVERY_MOVE, require_searchable
+from tictactoe.game.size import EVERY_MOVE, MOST_NODES, require_searchable
 from tictactoe.game.state import Move, State, require_unfinished
 from tictactoe.search.heuristics import Heuristic, by_potential, no_idea, squash, weighted_lines
 from tictactoe.search.table import TableSearch, final_score
@@ -17,6 +17,8 @@ from tictactoe.search.tracing import name_of
 
 # With ordering and a table, alpha-beta tries about the square root of the moves at each node.
 WITH_TABLE = 0.5
+# Its nodes cost several times more. This still admits the whole of 4×4.
+MOST_NODES_WITH_TABLE = 13_000_000
 
 _open_lines = weighted_lines()
 
@@ -53,7 +55,7 @@ class SearchAgent(TieKnowingAgent):
 class MinimaxAgent(TieKnowingAgent):
     """Tries every line, to the end or to a depth. Takes quick wins and slow losses."""
 
-    _growth = EVERY_MOVE
+    _growth, _most_nodes = EVERY_MOVE, MOST_NODES
 
     def __init__(
         self,
@@ -74,7 +76,7 @@ class MinimaxAgent(TieKnowingAgent):
 
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
-        require_searchable(self.name, state, self._growth, self._depth)
+        require_searchable(self.name, state, self._growth, self._depth, self._most_nodes)
         values = {move: -self._value(state.play(move), self._depth - 1) for move in state.moves}
         return lookahead_scores(state, values, self._depth)
 
@@ -82,7 +84,7 @@ class MinimaxAgent(TieKnowingAgent):
 class AlphaBetaAgent(MinimaxAgent):
     """The same choices as MinimaxAgent, found with pruning, move ordering and a table."""
 
-    _growth = WITH_TABLE
+    _growth, _most_nodes = WITH_TABLE, MOST_NODES_WITH_TABLE
 
     def __init__(
         self,
@@ -95,10 +97,16 @@ class AlphaBetaAgent(MinimaxAgent):
         self._table = TableSearch(heuristic)
 
     def _value(self, state: State, depth: float) -> float:
-        return self._table.value(state, depth)
+        return self._table.value(self._standard_form(state), depth)
+
+    def _standard_form(self, state: State) -> State:
+        """Lets mirrored moves share one search. Someone's own heuristic may tell them apart."""
+        if isinstance(state, Board) and self._heuristic is default_heuristic:
+            return state.canonical()[0]
+        return state
 
     def _choices(self, state: State) -> list[Move]:
-        require_searchable(self.name, state, self._growth, self._depth)
+        require_searchable(self.name, state, self._growth, self._depth, self._most_nodes)
         return self._best_at(state, self._depth)
 
     def _best_at(self, state: State, depth: float) -> list[Move]:
@@ -106,7 +114,8 @@ class AlphaBetaAgent(MinimaxAgent):
         for move in by_potential(state) if isinstance(state, Board) else state.moves:
             # The window opens just below the best so far, so a tie is exact and never a bound.
             floor = nextafter(best, -inf)
-            values[move] = -self._table.value(state.play(move), depth - 1, -inf, -floor)
+            after = self._standard_form(state.play(move))
+            values[move] = -self._table.value(after, depth - 1, -inf, -floor)
             best = max(best, values[move])
         return [move for move in state.moves if values[move] == best]
 

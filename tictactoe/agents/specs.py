@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from math import inf
-from typing import Any
 
 from tictactoe.agents.base import Agent, Player
 from tictactoe.agents.searching import AlphaBetaAgent, MinimaxAgent
@@ -25,17 +25,17 @@ def _plain(kind: type[Agent]) -> Callable[..., Agent]:
 
 def _with_depth(kind: type[MinimaxAgent]) -> Callable[..., Agent]:
     def build(name: str, argument: str | None, seed: int | None) -> Agent:
-        depth = inf if argument is None else _count(f"the depth in {quote(name)}", argument, DEEPEST)
+        depth = (
+            inf if argument is None else _count(f"the depth in {quote(name)}", argument, DEEPEST)
+        )
         return kind(name, seed, depth)
 
     return build
 
 
 def _count(what: str, text: str, most: int) -> int:
-    number: Any = text
-    if text.isascii() and text.lstrip("-").replace("_", "").isdigit() and len(text) < 30:
-        number = int(text.replace("_", "").replace("--", "-"))
-    return whole_number(what, number, 1, most)
+    is_whole = re.fullmatch(r"-?[0-9]{1,20}([_,][0-9]{3}){0,6}", text)
+    return whole_number(what, int(text.replace(",", "")) if is_whole else text, 1, most)
 
 
 BUILDERS = {

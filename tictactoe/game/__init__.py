@@ -1,7 +1,7 @@
 """The games: rules, boards, textbook number trees, and ways to count them."""
 
-from tictactoe.game.board import Board
 from tictactoe.game import counting
+from tictactoe.game.board import Board
 from tictactoe.game.counting import positions
 from tictactoe.game.lines import winner, winning_squares
 from tictactoe.game.number_tree import NumberTree

@@ -151,7 +151,5 @@ def rules_or_default(rules: Rules | None) -> Rules:
         return TIC_TAC_TOE
     if not isinstance(rules, Rules):
         advice = "; to read a position, use Board.parse(text)" if isinstance(rules, str) else ""
-        raise ValueError(
-            f"rules must be like Rules.in_a_row(4, 4, 3), not {quote(rules)}{advice}"
-        )
+        raise ValueError(f"rules must be like Rules.in_a_row(4, 4, 3), not {quote(rules)}{advice}")
     return rules

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from math import inf
 from typing import Any, TypeVar, cast
 
 from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
+from tictactoe.game.number_tree import NumberTree
 from tictactoe.game.state import State, require_state, unwrap
 
 Search = TypeVar("Search", bound=Callable[..., Any])
 
 # About half a minute of plain Python.
 MOST_NODES = 20_000_000
+MOST_COUNTED = 20_000
 LONGEST_GAME = 400
 PROBES = 24
 
@@ -39,6 +41,26 @@ def estimate_nodes(state: State, growth: float = EVERY_MOVE, depth: float = inf)
     return total / PROBES
 
 
+def tree_size(state: State, depth: float = inf) -> tuple[float, bool]:
+    """The nodes in the whole tree from `state`, and whether that is a count or an estimate."""
+    if not _plainly_small(state):
+        estimate = estimate_nodes(state, depth=depth)
+        if estimate > MOST_COUNTED:
+            return estimate, False
+    return _counted(state, depth), True
+
+
+@lru_cache(maxsize=100_000)
+def _counted(state: Any, depth: float) -> int:
+    if state.outcome is not None or depth <= 0:
+        return 1
+    return 1 + sum(_counted(state.play(move), depth - 1) for move in state.moves)
+
+
+def _plainly_small(state: State) -> bool:
+    return isinstance(state, NumberTree) or (isinstance(state, Board) and state.empties <= 9)
+
+
 def require_searchable(
     name: str,
     state: State,
@@ -48,7 +70,7 @@ def require_searchable(
 ) -> None:
     state = unwrap(state)
     require_state(state)
-    if isinstance(state, Board) and state.empties <= 9:
+    if _plainly_small(state):
         return
     if estimate_nodes(state, growth, depth) > most:
         remedy = "a depth, as in 'alphabeta:4'" if depth == inf else f"a depth below {depth}"

@@ -13,6 +13,8 @@ Move = Any
 class State(Protocol):
     """A position of a two-player game with alternating turns. Immutable and hashable."""
 
+    def __hash__(self) -> int: ...
+
     @property
     def moves(self) -> Sequence[Move]:
         """The legal moves; none once the game is over."""

@@ -37,14 +37,17 @@ class _Proof:
         """Can the attacker force a win? `attacking` says that it is the attacker's turn."""
         key = attacker, defender, attacking
         if key not in self.settled:
-            self.budget -= len(self.rules._masks) + 20
-            if self.budget < 0:
-                raise TooLarge(
-                    f"this position, with {self.empties} empty squares, is out of the solver's"
-                    " reach: use a later position or a smaller board, or search it to a depth"
-                )
+            self.spend(len(self.rules._masks) + 20)
             self.settled[key] = self.decide(attacker, defender, attacking)
         return self.settled[key]
+
+    def spend(self, work: int) -> None:
+        self.budget -= work
+        if self.budget < 0:
+            raise TooLarge(
+                f"this position, with {self.empties} empty squares, is out of the solver's"
+                " reach: use a later position or a smaller board, or search it to a depth"
+            )
 
     def decide(self, attacker: int, defender: int, attacking: bool) -> bool:
         playable = empty = self.everywhere & ~(attacker | defender)
@@ -66,6 +69,7 @@ class _Proof:
 
         candidates = _finishing(other) & playable or playable
         bits = [1 << square for square in self.rules.squares if candidates >> square & 1]
+        self.spend(len(bits) * len(attacks) // 10)
         bits.sort(key=lambda bit: -sum(0.5 ** gap.bit_count() for gap in attacks if gap & bit))
         if attacking:
             return any(self.attacker_wins(attacker | bit, defender, False) for bit in bits)

@@ -49,6 +49,32 @@ def quick_negamax(board: Board) -> float:
     return max(-quick_negamax(board.play(move)) for move in board.moves)
 
 
+def pruning_max(state: State, alpha: float = -inf, beta: float = inf) -> float:
+    """max_value, but it stops once Min would refuse to come here."""
+    if state.outcome is not None:
+        return state.outcome
+    best = -inf
+    for move in state.moves:
+        best = max(best, pruning_min(state.play(move), alpha, beta))
+        if best >= beta:
+            break  # Min has something at least as good elsewhere
+        alpha = max(alpha, best)
+    return best
+
+
+def pruning_min(state: State, alpha: float, beta: float) -> float:
+    """min_value, but it stops once Max would refuse to come here."""
+    if state.outcome is not None:
+        return -state.outcome
+    best = inf
+    for move in state.moves:
+        best = min(best, pruning_max(state.play(move), alpha, beta))
+        if best <= alpha:
+            break  # Max has something at least as good elsewhere
+        beta = min(beta, best)
+    return best
+
+
 def alphabeta(state: State, alpha: float = -inf, beta: float = inf) -> float:
     """The value of `state` if it lies between alpha and beta, else a bound."""
     if state.outcome is not None:

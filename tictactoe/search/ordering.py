@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from tictactoe.errors import quote
-from tictactoe.game.board import OTHER, Board
+from tictactoe.game.board import Board
 from tictactoe.game.lines import winning_squares
 from tictactoe.game.state import Move, State, Wrapper, require_state
 
@@ -21,8 +21,9 @@ def centre_first(board: Board) -> list[int]:
 
 def order_moves(board: Board) -> list[int]:
     """Wins first, then blocks, then the centre, the corners and the edges."""
+    opponent = "O" if board.to_move == "X" else "X"
     wins = winning_squares(board, board.to_move)
-    blocks = winning_squares(board, OTHER[board.to_move])
+    blocks = winning_squares(board, opponent)
     return sorted(
         centre_first(board),
         key=lambda square: (square not in wins, square not in blocks),

@@ -18,6 +18,14 @@ def final_score(state: State) -> float:
     return outcome * (1 + state.empties) if isinstance(state, Board) else outcome
 
 
+def worth_trying(board: Board, depth: float) -> list[int]:
+    """The moves in a promising order. If the opponent threatens to win, the first is enough."""
+    moves = by_potential(board)
+    # The first is then a win or a block, and any other loses at once. One ply cannot see that.
+    threats = (mask & ~board._theirs for mask in board._rules._masks_through[moves[0]])
+    return moves[:1] if depth > 1 and 1 << moves[0] in threats else moves
+
+
 class TableSearch:
     """Alpha-beta that remembers, for each position and depth, the bounds it has proved.
 
@@ -49,7 +57,7 @@ class TableSearch:
             return upper
 
         best = -inf
-        for move in by_potential(state) if isinstance(state, Board) else state.moves:
+        for move in worth_trying(state, depth) if isinstance(state, Board) else state.moves:
             best = max(best, -self.value(state.play(move), depth - 1, -beta, -max(alpha, best)))
             if best >= beta or best >= upper:
                 break

@@ -1,0 +1,80 @@
+"""`python -m course` and `tictactoe-course`. Until set-up is done, only the standard library."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from course.launcher import environment, lab
+from course.launcher.folder import copy_lessons
+from course.syllabus import CLONE, SHIPPED
+from tictactoe.errors import unknown_name
+
+USAGE = """\
+%(prog)s [--dir DIR] [jupyter lab options]   open the lessons in JupyterLab
+       %(prog)s test [pytest options]               run every test
+       %(prog)s refresh [NOTEBOOK...]               re-run the shipped notebooks and save them"""
+
+
+def _open(program: str, arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(program, USAGE, allow_abbrev=False)
+    parser.add_argument(
+        "--dir",
+        type=Path,
+        default=Path("my-lessons"),
+        help="your folder for the lessons (default: my-lessons). Nothing in it is overwritten.",
+    )
+    options, for_jupyter = parser.parse_known_args(arguments)
+    folder = options.dir.expanduser().resolve()
+    copied = copy_lessons(SHIPPED, folder)
+    python = _python(program)
+    print(f"Your lessons are in {folder} ({len(copied)} newly copied).")
+    print("Opening JupyterLab. To stop it, press Ctrl-C twice here.", flush=True)
+    return lab.run(lab.jupyter_command(python, folder, for_jupyter))
+
+
+def _test(program: str, arguments: list[str]) -> int:
+    if CLONE is None:
+        raise ValueError("the tests are not installed with the course: run them from a clone")
+    python = _python(program, for_development=True)
+    return lab.run([python, "-m", "pytest", "--nbval", *arguments], CLONE)
+
+
+def _in_environment(module: str) -> Callable[[str, list[str]], int]:
+    def command(program: str, arguments: list[str]) -> int:
+        return lab.run([_python(program), "-m", module, *arguments])
+
+    return command
+
+
+COMMANDS = {"test": _test, "refresh": _in_environment("course.refresh")}
+INSTALLED = "tictactoe-course"
+
+
+def _python(program: str, for_development: bool = False) -> str:
+    if program == INSTALLED or CLONE is None:
+        return sys.executable
+    return str(environment.ensure(CLONE, for_development))
+
+
+def main(program: str = "python -m course") -> int:
+    arguments = sys.argv[1:]
+    try:
+        if not arguments or arguments[0].startswith("-"):
+            return _open(program, arguments)
+        if arguments[0] not in COMMANDS:
+            raise unknown_name("command", arguments[0], COMMANDS)
+        return COMMANDS[arguments[0]](program, arguments[1:])
+    except (ValueError, OSError, environment.SetupFailed) as error:
+        print(f"{program}: {error}", file=sys.stderr)
+        return 1 if isinstance(error, environment.SetupFailed) else 2
+    except KeyboardInterrupt:
+        print("\nInterrupted. Run the same command again to carry on.", file=sys.stderr)
+        return 130
+
+
+def main_installed() -> int:
+    """The installed command, which installs nothing."""
+    return main(INSTALLED)

@@ -1,0 +1,122 @@
+"""Holding a function against a reference, and against the known ways to get it wrong."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from course.exercises.evidence import Case, picture_of_case, written
+from course.exercises.exercise import Bug, Function
+from course.exercises.trial import RETURNS_NONE, Raised, Trial
+from tictactoe.errors import explain, is_number
+from tictactoe.game import Board, positions
+from widgets.drawing.picture import Picture
+from widgets.words import listed
+
+# How many cases are compared with the known wrong versions.
+FINGERPRINT = 80
+
+
+@cache
+def boards(most_empty: int = 9, unlike: bool = False) -> tuple[Board, ...]:
+    """Positions of 3×3, fullest first, so that the first to fail has the smallest tree."""
+    found = [board for board in positions(Board()) if board.empties <= most_empty]
+    if unlike:
+        found = list({board.canonical()[0]: board for board in reversed(found)}.values())
+    return tuple(sorted(found, key=lambda board: (board.outcome is None, board.empties)))
+
+
+def alone(states: Iterable[Any]) -> list[Case]:
+    return [(state,) for state in states]
+
+
+class Wanted:
+    """An expected result that is more than one plain value."""
+
+    def allows(self, got: object) -> bool:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class AnyOf(Wanted):
+    options: Sequence[Any]
+
+    def allows(self, got: object) -> bool:
+        return any(agrees(got, option) for option in self.options)
+
+    def __repr__(self) -> str:
+        return listed(self.options, "or")
+
+
+@dataclass(frozen=True)
+class InAnyOrder(Wanted):
+    items: Sequence[Any]
+
+    def allows(self, got: object) -> bool:
+        if not isinstance(got, list | tuple | set | frozenset):
+            return False
+        return len(got) == len(self.items) and all(item in got for item in self.items)
+
+    def __repr__(self) -> str:
+        return repr(list(self.items))
+
+
+def agrees(got: Any, wanted: Any) -> bool:
+    if isinstance(got, Raised) or isinstance(wanted, Raised):
+        both = isinstance(got, Raised) and isinstance(wanted, Raised)
+        return both and type(got.error) is type(wanted.error)
+    if isinstance(wanted, Wanted):
+        return wanted.allows(got)
+    if is_number(wanted):
+        return is_number(got) and math.isclose(got, wanted, rel_tol=1e-6, abs_tol=1e-9)
+    if isinstance(wanted, list | tuple):
+        same_length = isinstance(got, list | tuple) and len(got) == len(wanted)
+        return same_length and all(map(agrees, got, wanted))
+    return type(got) is type(wanted) and bool(got == wanted)
+
+
+def outcome_of(function: Function, case: Case) -> Any:
+    try:
+        return function(*case)
+    except Exception as error:
+        return Raised(error)
+
+
+def diagnose(trial: Trial, cases: Sequence[Case], bugs: Iterable[Bug]) -> Bug | None:
+    """The first bug with a version that behaves as the learner's function does on all `cases`."""
+    results = [trial.attempt(*case) for case in cases]
+    for bug in bugs:
+        for version in bug.versions:
+            pairs = zip(cases, results, strict=True)
+            if all(agrees(got, outcome_of(version, case)) for case, got in pairs):
+                return bug
+    return None
+
+
+def compare(
+    trial: Trial,
+    cases: Sequence[Case],
+    reference: Function,
+    bugs: Iterable[Bug],
+    draw: Callable[[Case, str, str], Picture | None] = picture_of_case,
+) -> None:
+    """Raise a Mistake for the first case on which the function departs from the reference."""
+    for case in cases:
+        got, wanted = trial.attempt(*case), reference(*case)
+        if agrees(got, wanted):
+            continue
+        if isinstance(got, Raised):
+            mistake, shown = trial.mistake(f"raised {explain(got.error)}"), "an error"
+        else:
+            shown = written(got)
+            mistake = trial.mistake(f"returned {shown}, but the answer is {written(wanted)}")
+        mistake.picture = draw(case, written(wanted), shown)
+        sample = [case, *cases[:: max(1, len(cases) // FINGERPRINT)]]
+        tripped_on_none = isinstance(got, Raised) and "NoneType" in str(got.error)
+        mistake.bug = diagnose(trial, sample, bugs)
+        if mistake.bug is None and (got is None or tripped_on_none):
+            mistake.bug = RETURNS_NONE
+        raise mistake

@@ -1,0 +1,241 @@
+"""Lesson 03: alpha-beta. Plain minimax gets every value right, so the work is checked too."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from math import inf
+from typing import Any
+
+from course.exercises.comparing import Wanted, agrees, alone, boards, compare, outcome_of
+from course.exercises.evidence import Case, with_replies, written
+from course.exercises.exercise import Bug, Exercise, Function, Mistake
+from course.exercises.lessons.game import MISSING_DRAWS, PLAYING_ON
+from course.exercises.lessons.minimax import NO_MINUS, STARTS_AT_ZERO, VALUE_BELOW
+from course.exercises.spying import Visits, spy_on
+from course.exercises.trial import Trial
+from tictactoe.errors import is_number
+from tictactoe.game import Board, NumberTree
+from tictactoe.judging import solve
+from tictactoe.search import count_nodes, full, trace
+from tictactoe.search.comparing import first_departure
+from widgets.tree.outline import SearchOutline
+from widgets.tree.scene import Scene
+
+Window = Callable[[float, float], tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class AlphaBeta:
+    """Alpha-beta with every part open to a mistake."""
+
+    window: Window = lambda alpha, beta: (-beta, -alpha)
+    cuts: Callable[[float, float], bool] = lambda alpha, beta: alpha >= beta
+    ended: Callable[[Any], object] = lambda state: state.outcome is not None
+    sign: int = -1
+    start: float = -inf
+    raises_alpha: bool = True
+    fail_hard: bool = False
+
+    def __call__(self, state: Any, alpha: float = -inf, beta: float = inf) -> Any:
+        if self.ended(state):
+            return state.outcome
+        best = alpha if self.fail_hard else self.start
+        for move in state.moves:
+            best = max(best, self.sign * self(state.play(move), *self.window(alpha, beta)))
+            alpha = max(alpha, best) if self.raises_alpha else alpha
+            if self.cuts(max(alpha, best), beta):
+                break
+        return best
+
+
+def _styles(**mistake: Any) -> tuple[AlphaBeta, ...]:
+    """One mistake, in each of the correct ways to write the rest."""
+    styles = [AlphaBeta(), AlphaBeta(cuts=lambda a, b: a > b), AlphaBeta(fail_hard=True)]
+    return tuple(replace(style, **mistake) for style in styles)
+
+
+WRONG_WINDOW = Bug(
+    "window not negated or not swapped",
+    "For the opponent every number has the other sign, and your floor is their ceiling."
+    " Pass `-beta` first, and then `-alpha`.",
+    _styles(window=lambda alpha, beta: (-alpha, -beta))
+    + _styles(window=lambda alpha, beta: (alpha, beta))
+    + _styles(window=lambda alpha, beta: (beta, alpha)),
+)
+VALUE_BUGS = (
+    MISSING_DRAWS.like(*_styles(ended=lambda state: state.outcome)),
+    PLAYING_ON.like(*_styles(ended=lambda state: not state.empties)),
+    NO_MINUS.like(*_styles(sign=1)),
+    STARTS_AT_ZERO.like(*_styles(start=0)[:2]),
+    Bug(
+        "only the first move is tried",
+        "Either a `return` or a `break` runs every time round the loop, or the test for a cut is"
+        " backwards. Stop only when `alpha >= beta`.",
+        _styles(cuts=lambda alpha, beta: True),
+    ),
+    WRONG_WINDOW,
+)
+CACHED_BOUND = Bug(
+    "a bound cached as exact",
+    "After a cut the value is only a bound, and holds only for that window. Leave the cache out,"
+    " or make alpha and beta part of its key.",
+)
+NEVER_PRUNES = Bug(
+    "never pruning", "Leave the loop as soon as `alpha >= beta`.", _styles(cuts=lambda a, b: False)
+)
+WORK_BUGS = (
+    NEVER_PRUNES,
+    Bug(
+        "a fresh window for each child",
+        "Without your alpha and beta the child knows of no reason to stop. Pass `-beta, -alpha`.",
+        _styles(window=lambda alpha, beta: (-inf, inf)),
+    ),
+    Bug(
+        "alpha never rises",
+        "Each move that you search may raise what you are sure of: `alpha = max(alpha, best)`.",
+        _styles(raises_alpha=False),
+    ),
+    Bug(
+        "half of the window is dropped",
+        "Pass both limits down. A limit set far above can cause a cut far below.",
+        _styles(window=lambda alpha, beta: (-inf, -alpha)),
+    ),
+    WRONG_WINDOW,
+)
+# Correct, though a child that returns the limit itself can then never cause a cut.
+TIMID = AlphaBeta(cuts=lambda alpha, beta: alpha > beta, fail_hard=True)
+WINDOWS = [(-1, 0), (0, 1), (-inf, 0), (0, inf), (-0.5, 0.5)]
+
+
+@dataclass(frozen=True)
+class WithinWindow(Wanted):
+    """The value itself, or beyond the window any bound that lies between the two."""
+
+    value: float
+    alpha: float
+    beta: float
+
+    @property
+    def limits(self) -> list[float]:
+        return sorted((self.value, min(max(self.value, self.alpha), self.beta)))
+
+    def allows(self, got: object) -> bool:
+        return is_number(got) and self.limits[0] <= got <= self.limits[1]
+
+    def __repr__(self) -> str:
+        low, high = map(written, self.limits)
+        return low if low == high else f"between {low} and {high}"
+
+
+def _wanted(state: Any, alpha: float = -inf, beta: float = inf) -> WithinWindow:
+    value = solve(state) if isinstance(state, Board) else full.negamax(state)
+    return WithinWindow(value, alpha, beta)
+
+
+@cache
+def _trees() -> list[NumberTree]:
+    """No two leaves tie, so `>` and `>=` cut alike. All lie where a board's values do."""
+    rng = random.Random(3)
+
+    def grow(shape: list[int], leaves: list[int]) -> Any:
+        return [grow(shape[1:], leaves) for _ in range(shape[0])] if shape else leaves.pop() / 100
+
+    shapes = [[2, 2, 2]] * 6 + [[3, 3, 2]] * 6 + [[2] * 5] * 10 + [[2] * 6] * 10 + [[3] * 4] * 8
+    return [NumberTree(grow(shape, rng.sample(range(-99, 100), 81))) for shape in shapes]
+
+
+def _check_values(trial: Trial, cases: list[Case]) -> None:
+    try:
+        compare(trial, cases, _wanted, VALUE_BUGS, with_replies(solve, VALUE_BELOW))
+    except Mistake as mistake:
+        # A spy equals no other state, so it gets past any cache.
+        fresh = (agrees(trial.attempt(spy_on(c[0])[0], *c[1:]), _wanted(*c)) for c in cases)
+        if not mistake.bug and all(fresh):
+            mistake.bug = CACHED_BOUND
+        raise
+
+
+def _visits(search: Function, state: Any, window: Case = (), like: Visits | None = None) -> Visits:
+    spy, visits = spy_on(state, like)
+    outcome_of(search, (spy, *window))
+    return visits
+
+
+def _works_like(trial: Trial, versions: tuple[Function, ...], windows: list[Case]) -> bool:
+    runs = [(tree, w, _visits(trial, tree, w)) for tree in _trees()[::3] for w in windows]
+    return any(
+        all(_visits(version, tree, w, theirs).seen == theirs.seen for tree, w, theirs in runs)
+        for version in versions
+    )
+
+
+def _wasteful(trial: Trial, bug: Bug | None) -> Mistake:
+    """The smallest board on which the function does more than it need, with its own tree."""
+    for board in boards(6, unlike=True):
+        theirs = _visits(trial, board)
+        needed = _visits(full.alphabeta, board, like=theirs)
+        if len(theirs.seen) > len(needed.seen):
+            found = trace(trial.function, board)
+            scene = Scene(
+                SearchOutline(found), first_departure(found, full.alphabeta), "alpha-beta"
+            )
+            message = (
+                f"The values are right, but the work is not. On `{board!r}` your function visits"
+                f" {len(theirs.seen)} nodes, and {len(needed.seen)} are enough."
+            )
+            return Mistake(message, bug, scene.still())
+    return Mistake("The values are right, but your function searches branches it could prune.", bug)
+
+
+def _check_work(trial: Trial, windows: list[Case]) -> str:
+    for tree in _trees():
+        theirs = _visits(trial, tree)
+        # Opened nodes only: a move order may fairly glance at the leaves.
+        if len(theirs.opened) > len(_visits(full.alphabeta, tree, like=theirs).opened):
+            break
+    else:
+        return "It makes every cut that it can."
+    if _works_like(trial, (TIMID,), windows):
+        return "It prunes, and would prune far more if it cut on `>=` rather than `>`."
+    named = (bug for bug in WORK_BUGS if _works_like(trial, bug.versions, windows))
+    raise _wasteful(trial, next(named, None))
+
+
+def _check_work_on_boards(trial: Trial) -> str:
+    for board in (Board.parse("X../.O./..X"), Board.parse(".X./.../..O")):
+        if len(_visits(trial, board).seen) >= count_nodes(full.negamax, board):
+            raise _wasteful(trial, NEVER_PRUNES)
+    return "It prunes. It works only on boards, so it cannot be drawn on a number tree."
+
+
+def _examine(trial: Trial) -> str:
+    if not trial.accepts(1):
+        raise Mistake("Give `alpha` and `beta` their defaults, `-inf` and `inf`.")
+    cases, takes_window = alone(boards(7, unlike=True)), trial.accepts(3)
+    _check_values(trial, cases)
+    if takes_window:
+        _check_values(trial, [(b, *w) for b in boards(4, unlike=True) for w in WINDOWS] + cases)
+    praise = f"Its values are right in {len(cases)} different positions."
+    if not agrees(trial.attempt(spy_on(NumberTree([0.25, 0.5]))[0]), 0.5):
+        return f"{praise} {_check_work_on_boards(trial)}"
+    compare(trial, [(spy_on(tree)[0],) for tree in _trees()], _wanted, VALUE_BUGS)
+    return f"{praise} {_check_work(trial, [(), (-0.305, 0.105)] if takes_window else [()])}"
+
+
+ALPHABETA = Exercise(
+    "alphabeta",
+    _examine,
+    (full.alphabeta,),
+    (
+        "Start from negamax written as a loop: `best = -inf`, then for each move get its value and"
+        " keep the best. Check that first. Only the pruning is left to add.",
+        "After each move, raise `alpha` to `best` if that is higher. Then, if `alpha >= beta`,"
+        " `break`.",
+        "The child is the opponent, for whom every number has the other sign, and whose floor is"
+        " your ceiling: `-my_alphabeta(state.play(move), -beta, -alpha)`.",
+    ),
+    (*VALUE_BUGS, CACHED_BOUND, *WORK_BUGS),
+)

@@ -1,0 +1,136 @@
+"""Calling a learner's function, whatever it does."""
+
+from __future__ import annotations
+
+import builtins
+import inspect
+import io
+import time
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from typing import Any, NoReturn
+from unittest.mock import patch
+
+from course.exercises.evidence import described, picture_of_case
+from course.exercises.exercise import Bug, Function, Mistake
+from tictactoe.errors import explain
+from tictactoe.guard import Stopped, after, run_guarded
+
+CALL_SECONDS = 4
+CHECK_SECONDS = 40
+MOST_PRINTED = 600
+
+ENDLESS_LOOP = Bug(
+    "an endless loop",
+    "Look for a loop whose condition never changes. States never change in place:"
+    " `state.play(move)` returns a new one.",
+)
+ENDLESS_RECURSION = Bug(
+    "recursion without end",
+    "Each call must get nearer to a case that returns at once. Does it pass on the state after"
+    " the move, or the same state again?",
+)
+EXITS = Bug("calling exit()", "`exit()` ends Python. To leave a function, use `return`.")
+RETURNS_NONE = Bug(
+    "returning None",
+    "A function that reaches its end without `return` gives back None. Printing an answer is not"
+    " returning it.",
+)
+
+
+@dataclass(frozen=True)
+class Raised:
+    """In place of a result, when the call ended in an error."""
+
+    error: BaseException
+
+
+class _Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        return len(text)
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise RuntimeError("input() cannot be answered during a check")
+
+
+class Trial:
+    """One check of one function."""
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        # What the call at fault printed: learners debug with print.
+        self.printed = ""
+        self._output = _Printed()
+        self._arguments: tuple[Any, ...] = ()
+        self._call_began: float | None = None
+
+    def attempt(self, *arguments: Any) -> Any:
+        """The function's result, or Raised."""
+        self._arguments, self._call_began = arguments, time.monotonic()
+        self._output.seek(0)
+        self._output.truncate()
+        try:
+            result = self.function(*arguments)
+        except (NotImplementedError, Mistake):
+            raise
+        except SystemExit:
+            raise self.mistake("called `exit()`", EXITS) from None
+        except RecursionError:
+            raise self.mistake("called itself until Python gave up", ENDLESS_RECURSION) from None
+        except (Stopped, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            result = Raised(error)
+        self._call_began = None
+        return result
+
+    def __call__(self, *arguments: Any) -> Any:
+        """The function's result. An error is a Mistake."""
+        if isinstance(result := self.attempt(*arguments), Raised):
+            raise self.mistake(f"raised {explain(result.error)}")
+        return result
+
+    def mistake(self, what_it_did: str, bug: Bug | None = None) -> Mistake:
+        """A Mistake about the latest call."""
+        self.keep_printed()
+        case = self._arguments
+        message = f"{described(case)} function {what_it_did}."
+        return Mistake(message, bug, picture_of_case(case))
+
+    def keep_printed(self) -> None:
+        self.printed = self.printed or self._output.getvalue()
+
+    def accepts(self, count: int) -> bool:
+        """Whether the function can be called with this many arguments."""
+        try:
+            inspect.signature(self.function).bind(*[None] * count)
+        except TypeError:
+            return False
+        except ValueError:
+            pass  # Some built-in functions have no signature to read.
+        return True
+
+    def run(self, examine: Callable[[Trial], str]) -> str:
+        out_of_time = after(CHECK_SECONDS)
+
+        def is_stuck() -> bool:
+            began = self._call_began
+            return began is not None and time.monotonic() > began + CALL_SECONDS
+
+        with (
+            redirect_stdout(self._output),
+            redirect_stderr(self._output),
+            patch.object(builtins, "input", _no_input),
+        ):
+            try:
+                return run_guarded(lambda: examine(self), lambda: is_stuck() or out_of_time())
+            except Stopped:
+                if is_stuck():
+                    what = f"was still running after {CALL_SECONDS} seconds"
+                    raise self.mistake(what, ENDLESS_LOOP) from None
+                raise Mistake(
+                    f"Your function is too slow: the check ended after {CHECK_SECONDS} seconds."
+                ) from None

@@ -1,0 +1,1 @@
+"""From a bare clone to an open lesson, with the standard library alone."""

@@ -1,0 +1,37 @@
+"""The picture of a learner's progress that lesson 00 shows."""
+
+from __future__ import annotations
+
+from course.exercises.catalogue import BY_LESSON
+from course.progress import Progress
+from course.syllabus import TITLES
+from widgets.drawing import svg
+from widgets.drawing.picture import Picture
+
+__all__ = ["show_progress"]
+
+SIGNS = {"passed": ("✓", "good bold"), "wrong": ("✗", "alert"), "not started": ("○", "soft")}
+LEFT, WIDTH, LINE = 200, 760, 21
+
+
+def show_progress() -> Picture:
+    """Every exercise, lesson by lesson, with how far you have got."""
+    progress = Progress()
+    statuses, body, y, passed, total = progress.statuses, "", 0, 0, 0
+    for lesson, exercises in BY_LESSON.items():
+        body += svg.path("grid", "M", 0, y, "H", WIDTH)
+        title, height = svg.paragraph(24, y + 6, TITLES[lesson], LEFT - 30, "bold")
+        body += svg.text(0, y + 19, f"{lesson:02}", "soft") + title
+        x, line = float(LEFT), y + 19
+        for exercise in exercises:
+            status = statuses.get(exercise.name, "not started")
+            sign, style = SIGNS.get(status, SIGNS["not started"])
+            words = f"{sign} {exercise.name}"
+            if x + svg.text_width(words, 14) > WIDTH:
+                x, line = LEFT, line + LINE
+            body += svg.text(x, line, words, style)
+            x += svg.text_width(words, 14) + 12
+            passed, total = passed + (status == "passed"), total + 1
+        y = int(max(line + 11, y + height + 12))
+    legend = f"✓ passed · ✗ tried, not right yet · ○ not started. {progress.trouble}".strip()
+    return Picture(f"You have passed {passed} of {total} exercises.", body, WIDTH, y, legend)

@@ -1,0 +1,81 @@
+"""`python -m course refresh`: run the shipped notebooks, and save them in a stable form."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from course.progress import FILE_VARIABLE
+from course.stills import drop_live_views
+from course.syllabus import notebooks
+from tictactoe.files import write_atomically
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+KEPT_CELL_METADATA = ("exercise", "tags")
+CELL_SECONDS = 300
+
+
+def execute(notebook: NotebookNode) -> None:
+    """Run every cell in a fresh kernel and an empty folder, with nobody's progress."""
+    with tempfile.TemporaryDirectory() as scratch:
+        client = NotebookClient(
+            notebook,
+            timeout=CELL_SECONDS,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": scratch}},
+        )
+        client.execute(env=os.environ | {FILE_VARIABLE: os.path.join(scratch, "progress.json")})
+
+
+def normalise(notebook: NotebookNode) -> None:
+    drop_live_views(notebook)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number:02}"
+        cell.metadata = {
+            key: cell.metadata[key] for key in KEPT_CELL_METADATA if key in cell.metadata
+        }
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    execute(notebook)
+    normalise(notebook)
+    write_atomically(path, nbformat.writes(notebook) + "\n")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m course refresh", description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all of lessons/")
+    failed = False
+    for path in parser.parse_args().notebooks or notebooks():
+        try:
+            refresh(path)
+            print(f"Refreshed {path.name}", flush=True)
+        except (
+            OSError,
+            ValueError,
+            CellExecutionError,
+            CellTimeoutError,
+            DeadKernelError,
+        ) as error:
+            print(f"{path.name} was left as it is: {error}", file=sys.stderr)
+            failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

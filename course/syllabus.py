@@ -1,0 +1,22 @@
+"""Where the lessons are, and what they are called."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+# The repository, unless this is an installed wheel, which carries the lessons inside the package.
+CLONE = None if (_PACKAGE / "lessons").is_dir() else _PACKAGE.parent
+SHIPPED = (CLONE or _PACKAGE) / "lessons"
+
+FIRST_PAGE = "00-start-here.ipynb"
+TITLES = {
+    1: "The game",
+    2: "Minimax",
+    3: "Alpha-beta",
+}
+
+
+def notebooks(folder: Path = SHIPPED) -> list[Path]:
+    return sorted(folder.glob("[0-9][0-9]-*.ipynb"))

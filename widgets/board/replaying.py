@@ -1,0 +1,95 @@
+"""Going through a finished game, move by move."""
+
+from __future__ import annotations
+
+from tictactoe.errors import TooLarge, quote
+from tictactoe.game import Board, winning_squares
+from tictactoe.game.board import require_board
+from tictactoe.judging.games import Game, LosingMove, losing_move
+from tictactoe.judging.report_card import ReportCard
+from widgets.board.drawing import history, large_grid
+from widgets.drawing.boards import situation
+from widgets.drawing.galleries import game_picture
+from widgets.drawing.picture import Picture, notice
+from widgets.live.screen import Screen, Step
+from widgets.live.view import LiveView
+from widgets.words import squares
+
+
+def post_mortem(game: Game) -> tuple[LosingMove | None, str]:
+    """The move that lost the game, and a sentence about it."""
+    try:
+        fatal = losing_move(game)
+    except TooLarge:
+        return None, "The move that lost it lies too far back to find on a board this large."
+    if fatal is None:
+        return None, "With best play, it was lost from the start." if game.end.winner else ""
+    loser, square = game.states[fatal.index].to_move, game.moves[fatal.index]
+    rescue = f" {squares(fatal.better, 'or').capitalize()} would have saved it."
+    return fatal, (
+        f"{loser} lost it at move {fatal.index + 1}, on square {square} (dashed)."
+        + (rescue if fatal.better else "")
+    )
+
+
+def steps_of(game: Game, fatal: LosingMove | None) -> list[Step]:
+    states = game.states
+    steps = [Step(0, f"{situation(game.start)}.")]
+    for index, square in enumerate(game.moves):
+        sentence = f"{states[index].to_move} plays {square}{_effect(states[index], square)}."
+        if fatal and fatal.index == index:
+            sentence += " This is the move that loses" + (": ✓ would not." if fatal.better else ".")
+        steps.append(Step(index + 1, sentence))
+    return steps
+
+
+def _effect(board: Board, square: int) -> str:
+    after = board.play(square)
+    if after.outcome is not None:
+        return " and wins" if after.winner else ", and it is a draw"
+    blocks = square in winning_squares(board, after.to_move)
+    threats = winning_squares(after, board.to_move)
+    effect = " to block" if blocks else ""
+    if threats:
+        effect += f", threatening {' and '.join(map(str, threats))}"
+    return effect + (": a fork" if len(threats) > 1 else "")
+
+
+class ReplayView(LiveView):
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._fatal, self._remark = post_mortem(game)
+        super().__init__()
+
+    def picture(self) -> Picture:
+        return game_picture(self._game)
+
+    def _screen(self) -> Screen:
+        game, grid = self._game, large_grid(self._game.start)
+        title = self.picture().title + f" {self._remark}".rstrip()
+        return Screen(
+            Picture(title, history(game, self._fatal), grid.width, grid.height),
+            heading="Step through the game.",
+            steps=steps_of(game, self._fatal),
+            first_step=0,
+            beside=True,
+        )
+
+
+def replay(
+    game: Game | ReportCard | list[int] | tuple[int, ...], start: Board | None = None
+) -> ReplayView | Picture:
+    """Step through a game: one from `play_game`, a report card's shortest loss, or some squares."""
+    if isinstance(game, ReportCard):
+        losses = [seat.shortest_loss for seat in (game.as_x, game.as_o) if seat.shortest_loss]
+        if not losses:
+            return notice(f"The report card for {game.name} has no lost game to replay.")
+        game = min(losses, key=lambda loss: len(loss.moves))
+    elif isinstance(game, list | tuple):
+        game = Game(Board() if start is None else require_board(start), tuple(game))
+    if not isinstance(game, Game):
+        raise ValueError(
+            f"replay takes a game, a report card or a list of squares, not {quote(game)}"
+        )
+    require_board(game.end)
+    return ReplayView(game)

@@ -1,0 +1,50 @@
+"""The picture that each of tictactoe's objects shows in a notebook."""
+
+from __future__ import annotations
+
+from tictactoe.game import Board, NumberTree
+from tictactoe.judging.games import Game, Match
+from tictactoe.judging.report_card import ReportCard
+from tictactoe.search.tracing import Trace
+from widgets.drawing.galleries import board_picture, game_picture
+from widgets.drawing.picture import Picture, arranged
+from widgets.drawing.results import match_picture, report_card_picture
+from widgets.live.view import LiveView
+from widgets.tree.outline import GameOutline, SearchOutline
+from widgets.tree.scene import Scene
+
+
+def picture_of(thing: object) -> Picture | None:
+    match thing:
+        case Picture():
+            return thing
+        case LiveView():
+            return thing.picture()
+        case Board():
+            return board_picture(thing)
+        case NumberTree():
+            return Scene(GameOutline(thing)).still()
+        case Trace():
+            return Scene(SearchOutline(thing)).still()
+        case Game() if isinstance(thing.start, Board):
+            return game_picture(thing)
+        case Match():
+            return match_picture(thing)
+        case ReportCard():
+            return report_card_picture(thing)
+    return None
+
+
+def bundle(thing: object) -> dict[str, str] | None:
+    picture = picture_of(thing)
+    return picture._repr_mimebundle_() | {"text/plain": repr(thing)} if picture else None
+
+
+def side_by_side(*things: object, title: str = "") -> Picture:
+    """Boards, traces, views or pictures in one picture. Wide ones go one below another."""
+    parts = []
+    for thing in things:
+        if (picture := picture_of(thing)) is None:
+            raise ValueError(f"a {type(thing).__name__} has no picture to set beside another")
+        parts.append(picture.framed())
+    return Picture(title, *arranged(parts), description=" ".join(part.alt for part in parts))

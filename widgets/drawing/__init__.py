@@ -1,0 +1,1 @@
+"""Still pictures: SVG in the course's palette."""

@@ -1,0 +1,108 @@
+"""A finished picture, and the forms in which a notebook stores it."""
+
+from __future__ import annotations
+
+import base64
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from tictactoe.errors import quote
+from tictactoe.files import write_atomically
+from widgets.drawing import svg
+from widgets.drawing.theme import standalone_css
+
+COLUMN = 800
+MARGIN = 8
+WIDEST = COLUMN - 2 * MARGIN
+TITLE_SIZE, LEGEND_SIZE = 15, 12
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """`body` is SVG markup within `width` by `height`. The title states what it shows."""
+
+    title: str
+    body: str
+    width: float
+    height: float
+    legend: str = ""
+    # What the picture says beyond its title, for those who cannot see it.
+    description: str = ""
+
+    @property
+    def alt(self) -> str:
+        return f"{self.title} {self.description}".strip()
+
+    def framed(self) -> Picture:
+        """The same picture with its title and legend drawn into the body."""
+        wanted = max(
+            svg.text_width(self.title, TITLE_SIZE * 1.1), svg.text_width(self.legend, LEGEND_SIZE)
+        )
+        width = max(self.width, min(wanted + 10, max(self.width, 640)))
+        title, top = svg.paragraph(0, 0, self.title, width, "bold", TITLE_SIZE)
+        legend, more = svg.paragraph(0, top + 1, self.legend, width, "soft", LEGEND_SIZE)
+        top += more + 10 if top + more else 0
+        body = title + legend + svg.moved(0, top, self.body)
+        return Picture("", body, width, top + self.height, description=self.alt)
+
+    def markup(self, live: bool = False) -> str:
+        """The SVG. A live view supplies the styles, title and legend itself."""
+        picture = self if live else self.framed()
+        width, height = (math.ceil(side) + 2 * MARGIN for side in (picture.width, picture.height))
+        content = svg.moved(MARGIN, MARGIN, picture.body)
+        if not live:
+            content = svg.rect(0, 0, width, height, "paper", 6) + content
+            content = svg.tag("style", "", standalone_css(content)) + content
+        return svg.tag(
+            "svg",
+            "ttt",
+            content,
+            xmlns="http://www.w3.org/2000/svg",
+            width=width,
+            height=height,
+            viewBox=f"0 0 {width} {height}",
+            role="group" if live else "img",
+            aria_label=self.alt,
+        )
+
+    def image(self) -> str:
+        """As HTML that JupyterLab shows even in an untrusted notebook, where it hides SVG."""
+        data = base64.b64encode(self.markup().encode()).decode()
+        return svg.tag("img", src=f"data:image/svg+xml;base64,{data}", alt=self.alt)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture as an .svg file."""
+        if Path(path).suffix.lower() != ".svg":
+            raise ValueError(f"a picture saves as .svg, not as {quote(os.fspath(path))}")
+        write_atomically(Path(path), self.markup())
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": self.alt, "image/svg+xml": self.markup(), "text/html": self.image()}
+
+    def __repr__(self) -> str:
+        return self.alt
+
+
+def arranged(pictures: list[Picture], gap: float = 24) -> tuple[str, float, float]:
+    """Bodies set left to right, in as many rows as the column needs: markup, width and height."""
+    body, x, y, width, height = "", 0.0, 0.0, 0.0, 0.0
+    for picture in pictures:
+        if x and x + picture.width > WIDEST:
+            x, y = 0, height + gap
+        body += svg.moved(x, y, picture.body)
+        width, height = max(width, x + picture.width), max(height, y + picture.height)
+        x += picture.width + gap
+    return body, width, height
+
+
+def notice(words: str) -> Picture:
+    """A quiet note where a picture will be."""
+    lines, height = svg.paragraph(14, 10, words, 600, "soft", 13)
+    frame = svg.rect(0, 0, 628, height + 20, "edge dashed", 6)
+    return Picture("", frame + lines, 628, height + 20, description=words)
+
+
+def waiting(error: NotImplementedError) -> Picture:
+    return notice(str(error) or "This is waiting for a function that is not written yet.")

@@ -1,0 +1,85 @@
+"""Writing SVG. All text passes through here, so it is escaped in one place."""
+
+from __future__ import annotations
+
+import html
+import re
+import textwrap
+
+# Generous, since the reader's font is unknown: a character's width as a share of its size.
+CHARACTER_WIDTH = 0.56
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def escape(words: object) -> str:
+    return html.escape(_NOT_IN_XML.sub("\ufffd", str(words)))
+
+
+def number(value: float) -> str:
+    return f"{round(value, 1) + 0:g}"
+
+
+def tag(name: str, style: str = "", content: str = "", /, **attributes: object) -> str:
+    """An element with CSS classes `style`. `content` is markup; attributes are escaped."""
+    written = "".join(
+        f' {key.replace("_", "-")}="{number(value) if isinstance(value, float) else escape(value)}"'
+        for key, value in {"class": style or None, **attributes}.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+
+
+def text(x: float, y: float, words: object, style: str = "", size: float = 13) -> str:
+    return tag("text", style, escape(words), x=x, y=y, font_size=size)
+
+
+def rect(x: float, y: float, width: float, height: float, style: str, round_by: float = 0) -> str:
+    return tag("rect", style, x=x, y=y, width=width, height=height, rx=round_by or None)
+
+
+def path(style: str, *commands: str | float, **attributes: object) -> str:
+    if not commands:
+        return ""
+    outline = " ".join(part if isinstance(part, str) else number(part) for part in commands)
+    return tag("path", style, d=outline, **attributes)
+
+
+def moved(x: float, y: float, content: str, style: str = "") -> str:
+    return tag("g", style, content, transform=f"translate({number(x)} {number(y)})")
+
+
+def during(first: int, end: int | None, content: str, style: str = "") -> str:
+    """Content that a stepper shows from step `first` until just before step `end`."""
+    return tag("g", style, content, data_from=first, data_until=end) if content else ""
+
+
+def hotspot(action: str, key: object, label: str, content: str, shortcut: str | None = None) -> str:
+    """Content that sends `action` and `key` to a live view when clicked or pressed."""
+    return tag(
+        "g",
+        "hotspot",
+        content,
+        role="button",
+        aria_label=label,
+        data_action=action,
+        data_key=key,
+        data_shortcut=shortcut,
+    )
+
+
+def text_width(words: str, size: float) -> float:
+    return len(words) * size * CHARACTER_WIDTH
+
+
+def wrap(words: str, width: float, size: float) -> list[str]:
+    return textwrap.wrap(words, max(1, int(width / (size * CHARACTER_WIDTH))))
+
+
+def paragraph(
+    x: float, top: float, words: str, width: float, style: str = "", size: float = 13
+) -> tuple[str, float]:
+    """Wrapped text and its height."""
+    lines = wrap(words, width / (1.1 if "bold" in style else 1), size)
+    pitch = round(size * 1.4)
+    drawn = (text(x, top + size + row * pitch, line, style, size) for row, line in enumerate(lines))
+    return "".join(drawn), len(lines) * pitch

@@ -1,0 +1,63 @@
+// Buttons, menus and boxes, built from Python's description of them (screen.py).
+
+function make(tag, className, parent, words) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  if (words) element.textContent = words;
+  parent?.append(element);
+  return element;
+}
+
+// A really disabled button would drop the keyboard's focus.
+function makeButton(parent, words, onPress) {
+  const button = make("button", "", parent, words);
+  button.type = "button";
+  button.onclick = () => button.ariaDisabled === "true" || onPress();
+  return button;
+}
+
+function makeControl(control, row, send) {
+  if (control.kind === "button") {
+    const button = makeButton(row, "", () => send(control.name));
+    button.name = control.name;
+    return (now) => {
+      button.textContent = now.label;
+      button.ariaDisabled = String(now.off);
+      button.classList.toggle("primary", now.primary);
+    };
+  }
+  const label = make("label", control.kind, row);
+  const caption = make("span", "", label);
+  const input = make(control.kind === "menu" ? "select" : "input", "", label);
+  const field = control.kind === "switch" ? "checked" : "value";
+  input.name = control.name;
+  if (control.kind === "switch") input.type = "checkbox";
+  if (control.kind === "text") Object.assign(input, { size: control.size, spellcheck: false });
+  input.onchange = () => send(control.name, input[field]);
+  let before = {};
+  return (now) => {
+    caption.textContent = now.label;
+    if (now.options && String(now.options) !== String(before.options)) {
+      input.replaceChildren(...now.options.map((option) => new Option(option, option)));
+    }
+    // Leave alone what someone is typing, or is about to correct.
+    if (now.kind !== "text" || now.value !== before.value) input[field] = now.value;
+    before = now;
+  };
+}
+
+// Controls are updated in place, so that the focus and an open menu survive a redraw.
+function controlRow(row, send) {
+  let names = null;
+  let updates = [];
+  return (controls) => {
+    if (names !== String(controls.map((control) => control.name))) {
+      const hadFocus = row.contains(document.activeElement) && document.activeElement.name;
+      names = String(controls.map((control) => control.name));
+      row.replaceChildren();
+      updates = controls.map((control) => makeControl(control, row, send));
+      if (hadFocus) (row.querySelector(`[name="${hadFocus}"]`) ?? row.firstChild)?.focus();
+    }
+    controls.forEach((control, index) => updates[index](control));
+  };
+}

@@ -1,0 +1,63 @@
+"""Everything that a live view shows at one moment."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from widgets.drawing.picture import Picture
+
+# A control sends its name as the action, with its new value.
+Control = dict[str, Any]
+
+
+def button(name: str, label: str, enabled: bool = True, primary: bool = False) -> Control:
+    return {"kind": "button", "name": name, "label": label, "off": not enabled, "primary": primary}
+
+
+def menu(name: str, label: str, options: Iterable[str], value: str) -> Control:
+    return {"kind": "menu", "name": name, "label": label, "options": [*options], "value": value}
+
+
+def switch(name: str, label: str, value: bool) -> Control:
+    return {"kind": "switch", "name": name, "label": label, "value": value}
+
+
+def text_box(name: str, label: str, value: str, size: int = 14) -> Control:
+    return {"kind": "text", "name": name, "label": label, "value": value, "size": size}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One stop of a stepper. `order` finds the nearest stop again when the steps change."""
+
+    order: float
+    sentence: str
+    detail: str = ""
+
+
+@dataclass
+class Screen:
+    picture: Picture
+    settings: list[Control] = field(default_factory=list)
+    buttons: list[Control] = field(default_factory=list)
+    # With steps, the picture's title waits for the last one and `heading` stands in.
+    heading: str = ""
+    notes: list[str] = field(default_factory=list)
+    problem: str = ""
+    # Stepping happens in the browser, which shows and hides the parts marked by `svg.during`.
+    steps: list[Step] = field(default_factory=list)
+    first_step: int = -1
+    # The stepper goes back to `first_step` whenever this changes.
+    story: str = ""
+    # Sent back with each click on the picture, so that a click on an old picture can be ignored.
+    stamp: str = ""
+    busy: bool = False
+    # Words beside the picture, rather than above it.
+    beside: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        picture = self.picture
+        shown = {"picture": picture.markup(live=True), "title": picture.title}
+        return asdict(self) | shown | {"legend": picture.legend}

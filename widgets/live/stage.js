@@ -1,0 +1,63 @@
+// The picture, and its hotspots for mouse and keyboard.
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+// A wide picture shrinks this far, and then scrolls.
+const SMALLEST_SCALE = 0.72;
+
+function nearestSpot(spots, from, [dx, dy]) {
+  const origin = from.getBoundingClientRect();
+  let best = from;
+  let least = Infinity;
+  for (const spot of spots) {
+    const box = spot.getBoundingClientRect();
+    const [x, y] = [box.x - origin.x, box.y - origin.y];
+    const ahead = x * dx + y * dy;
+    const distance = ahead + 3 * Math.abs(x * dy + y * dx);
+    if (ahead > 10 && distance < least) [best, least] = [spot, distance];
+  }
+  return best;
+}
+
+function makeStage(stage, press) {
+  let markup = null;
+  let currentKey = null;
+  const spots = () => [...stage.querySelectorAll(".hotspot")];
+
+  // Only one hotspot is a tab stop. The arrow keys reach the others.
+  function choose(chosen, focus) {
+    for (const spot of spots()) spot.setAttribute("tabindex", spot === chosen ? 0 : -1);
+    currentKey = chosen?.dataset.key;
+    if (focus) chosen?.focus({ preventScroll: true });
+  }
+
+  function activate(spot) {
+    choose(spot, true);
+    press(spot.dataset.action, spot.dataset.key);
+  }
+
+  stage.onclick = (event) => {
+    const spot = event.target.closest(".hotspot");
+    if (spot) activate(spot);
+  };
+
+  stage.onkeydown = (event) => {
+    const spot = event.target.closest(".hotspot");
+    if (!spot || event.ctrlKey || event.metaKey || event.altKey) return;
+    const shortcut = spots().find((other) => other.dataset.shortcut === event.key);
+    if (event.key in ARROWS) choose(nearestSpot(spots(), spot, ARROWS[event.key]), true);
+    else if ((event.key === "Enter" && !event.shiftKey) || event.key === " ") activate(spot);
+    else if (shortcut) activate(shortcut);
+    else return;
+    event.preventDefault();
+  };
+
+  return (next) => {
+    if (next === markup) return;
+    const hadFocus = stage.contains(document.activeElement);
+    // svg.py escapes every name and message in this markup.
+    stage.innerHTML = markup = next;
+    const picture = stage.firstElementChild;
+    picture.style.minWidth = `${picture.getAttribute("width") * SMALLEST_SCALE}px`;
+    choose(spots().find((spot) => spot.dataset.key === currentKey) ?? spots()[0], hadFocus);
+  };
+}

@@ -1,0 +1,88 @@
+// Puts a screen on the page, and carries presses back to Python.
+
+const SILENCE_MILLISECONDS = 3000;
+const NO_KERNEL =
+  "The kernel is not answering. If it is busy, wait. If it was restarted, run this cell again.";
+
+function render({ model, el }) {
+  const root = make("div", "ttt-view", el);
+  const settings = make("div", "row settings", root);
+  const main = make("div", "main", root);
+  const panel = make("div", "panel", main);
+  const title = make("div", "title", panel);
+  const legend = make("div", "legend", panel);
+  const buttons = make("div", "row buttons", panel);
+  const bar = make("div", "row stepper", panel);
+  const telling = make("div", "telling", panel);
+  const sentence = make("div", "sentence", telling);
+  const detail = make("div", "detail", telling);
+  const notes = make("div", "notes", panel);
+  const problem = make("div", "problem", panel);
+  const stage = make("div", "stage", main);
+  title.ariaLive = sentence.ariaLive = "polite";
+  problem.role = "alert";
+
+  let screen = model.get("_shown");
+  let awaited = null;
+  let silence = null;
+
+  function send(action, value, more) {
+    awaited = String(Math.random());
+    silence ??= setTimeout(() => (problem.textContent = NO_KERNEL), SILENCE_MILLISECONDS);
+    root.ariaBusy = "true";
+    try {
+      model.send({ action, value, token: awaited, ...more });
+    } catch {
+      problem.textContent = NO_KERNEL;
+    }
+  }
+
+  // A click counts only on the picture that Python knows about, and one at a time.
+  function press(action, key) {
+    if (awaited) return;
+    if (screen.busy) send("ping");
+    else send(action, key, { stamp: screen.stamp });
+  }
+
+  const showSettings = controlRow(settings, send);
+  const showButtons = controlRow(buttons, send);
+  const showPicture = makeStage(stage, press);
+  const stepper = makeStepper(bar, stage, (step, isLast) => {
+    title.textContent = isLast ? screen.title : screen.heading || screen.title;
+    telling.hidden = !step;
+    sentence.textContent = step?.sentence ?? "";
+    detail.textContent = step?.detail ?? "";
+  });
+
+  function update() {
+    screen = model.get("_shown");
+    if (screen.answered === awaited) {
+      clearTimeout(silence);
+      awaited = silence = null;
+    }
+    root.ariaBusy = String(screen.busy || awaited !== null);
+    root.classList.toggle("beside", screen.beside);
+    showSettings(screen.settings);
+    showButtons(screen.buttons);
+    showPicture(screen.picture);
+    stepper.update(screen);
+    legend.textContent = screen.legend;
+    notes.replaceChildren(...screen.notes.map((note) => make("p", "", null, note)));
+    problem.textContent = screen.problem;
+  }
+
+  // Otherwise JupyterLab takes the keys as commands: "b" would insert a cell.
+  root.dataset.lmSuppressShortcuts = "true";
+  root.onkeydown = (event) => event.key === "Escape" || event.stopPropagation();
+
+  model.on("change:_shown", update);
+  update();
+  model.send({ action: "shown" });
+  return () => {
+    model.off("change:_shown", update);
+    stepper.pause();
+    clearTimeout(silence);
+  };
+}
+
+export default { render };

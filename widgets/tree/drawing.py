@@ -1,0 +1,160 @@
+"""Drawing a placed tree."""
+
+from __future__ import annotations
+
+from widgets.drawing import svg
+from widgets.tree.glyphs import Glyphs
+from widgets.tree.narration import Moments, Narration, move_text
+from widgets.tree.outline import Outline, SearchOutline, Shown, size_text
+
+LABELS_WIDTH = 76
+LINE = 15
+EDGE_HEIGHT = 30
+
+
+class TreeDrawing:
+    """With a narration, each part is marked with the steps during which it shows."""
+
+    def __init__(
+        self,
+        outline: Outline,
+        glyphs: Glyphs,
+        places: dict[Shown, int],
+        narration: Narration | None,
+        clickable: bool,
+    ) -> None:
+        self.outline, self.glyphs, self.places = outline, glyphs, places
+        self.narration, self.clickable = narration, clickable
+        self.best = set(outline.best_line) if isinstance(outline, SearchOutline) else set()
+        self.last_step = len(narration.steps) - 1 if narration else 0
+        self.rows: list[list[Shown]] = []
+        for shown in places:
+            self.rows += [[] for _ in range(len(shown.path) + 1 - len(self.rows))]
+            self.rows[len(shown.path)].append(shown)
+        self.tops = [4.0]
+        for row in self.rows:
+            self.tops.append(self.tops[-1] + max(map(self._height, row)) + EDGE_HEIGHT)
+
+    def draw(self, departed: Shown | None) -> tuple[str, float, float]:
+        """Markup, width and height."""
+        body = "".join(self._row_label(row) for row in self.rows)
+        body += "".join(self._edge(shown, c) for shown in self.places for c in shown.children)
+        body += "".join(self._node(shown, shown is departed) for shown in self.places)
+        width = LABELS_WIDTH + max(self.places.values()) + self.glyphs.column / 2
+        return body, width, self.tops[-1] - EDGE_HEIGHT
+
+    def _moments(self, shown: Shown) -> Moments:
+        return self.narration.moments[shown] if self.narration else Moments()
+
+    def _from(self, step: int, content: str, style: str = "") -> str:
+        return svg.during(step, None, content, style) if self.narration else content
+
+    def _lines(self, shown: Shown) -> list[tuple[str, str]]:
+        """What stands beneath a node once the search is over, as (kind, words)."""
+        node = shown.node
+        if shown.pruned:
+            return [("saved", f"✂ {size_text(node.state, self.outline.depth - node.ply)}")]
+        lines = []
+        has_value = isinstance(self.outline, SearchOutline) or node.kind == "finished"
+        if has_value and not self.glyphs.states_value(node):
+            prefix = {"remembered": "↺ ", "horizon": "≈ "}.get(node.kind, "")
+            lines.append(("value", prefix + shown.value_text))
+        if shown.window and node.kind == "searched":
+            lines.append(("window", shown.window_text(shown.window)))
+        return [*lines, ("hidden", f"⊞ {shown.hidden}")] if shown.hidden else lines
+
+    def _height(self, shown: Shown) -> float:
+        lines = len(self._lines(shown))
+        return self.glyphs.height + (LINE * lines + 5 if lines else 0)
+
+    def _row_label(self, row: list[Shown]) -> str:
+        first = row[0]
+        if all(shown.node.state.outcome is not None for shown in row):
+            return ""
+        y = self.tops[len(first.path)] + self.glyphs.height / 2
+        colour, aim = ("x", "max") if first.maximises else ("o", "min")
+        if first.mover not in ("X", "O"):
+            return svg.text(0, y + 4, first.mover, f"bold {colour}")
+        label = svg.text(0, y - 3, f"{first.mover} moves", f"bold {colour}")
+        is_search = isinstance(self.outline, SearchOutline)
+        return label + (svg.text(0, y + 13, aim, "soft", 12) if is_search else "")
+
+    def _edge(self, parent: Shown, child: Shown) -> str:
+        x1, x2 = (LABELS_WIDTH + self.places[shown] for shown in (parent, child))
+        y1, y2 = self.tops[len(parent.path)] + self._height(parent), self.tops[len(child.path)]
+        bend = (y2 - y1) * 0.7
+        curve: list[str | float] = ["M", x1, y1, "C", x1, y1 + bend, x2, y2 - bend, x2, y2]
+        reached = self._moments(child).reached
+        if child.pruned:
+            return self._until_cut(reached, svg.path("edge", *curve)) + self._from(
+                reached, svg.path("edge dashed", *curve)
+            )
+        drawn = self._from(reached, svg.path("edge", *curve), "ahead")
+        if child.node in self.best:
+            drawn += self._from(self.last_step, svg.path("chosen", *curve))
+        return drawn
+
+    def _until_cut(self, step: int, content: str) -> str:
+        """Before its cut, a pruned part looks like any other that is yet to come."""
+        if not self.narration:
+            return ""
+        return svg.during(0, step, svg.during(step, None, content, "ahead"))
+
+    def _node(self, shown: Shown, departed: bool) -> str:
+        glyphs, node, moments = self.glyphs, shown.node, self._moments(shown)
+        if shown.pruned:
+            faded = svg.tag("g", "faded", glyphs.draw(node, "card dashed"))
+            drawn = self._until_cut(moments.reached, glyphs.draw(node))
+            drawn += self._from(moments.reached, faded)
+        else:
+            pile = svg.moved(3, 3, glyphs.outline(node, "card")) if shown.hidden else ""
+            drawn = self._from(moments.reached, pile + glyphs.draw(node), "ahead")
+        if node in self.best:
+            drawn += self._from(self.last_step, glyphs.outline(node, "chosen"))
+        for step in moments.focused:
+            if step != self.last_step:
+                drawn += svg.during(step, step + 1, glyphs.outline(node, "here"))
+        drawn += self._labels(shown, moments)
+        if departed:
+            ring = svg.tag("g", "", glyphs.outline(node, "alert-line"), stroke_width=3.5)
+            badge = svg.tag("circle", "alert", cx=glyphs.width, cy=2, r=8)
+            drawn += ring + badge + svg.text(glyphs.width, 6.5, "!", "middle bold paper", 12)
+        if self.clickable and (shown.children or shown.hidden):
+            verb = "fold" if shown.children else "unfold"
+            label = f"{verb} {move_text(node) if shown.path else 'the top'}, {node.state}"
+            area = svg.rect(-3, -3, glyphs.width + 6, glyphs.height + 6, "unseen inviting", 6)
+            drawn += svg.hotspot("fold", shown.key, label, area)
+        x = LABELS_WIDTH + self.places[shown] - glyphs.width / 2
+        return svg.moved(x, self.tops[len(shown.path)], drawn, "pruned" if shown.pruned else "node")
+
+    def _labels(self, shown: Shown, moments: Moments) -> str:
+        x, drawn = self.glyphs.width / 2, ""
+        for row, (kind, words) in enumerate(self._lines(shown), 1):
+            y = self.glyphs.height + LINE * row + (2 if shown.hidden else 0)
+            if kind != "value":
+                size = min(11, (self.glyphs.column + 6) / svg.text_width(words, 1) * 1.05)
+                drawn += self._from(moments.reached, svg.text(x, y - 1, words, "middle soft", size))
+                continue
+            size = min(13, self.glyphs.column / svg.text_width(words, 1))
+            style = f"middle bold {self._colour(shown.value)}".strip()
+            drawn += self._from(moments.settled, svg.text(x, y, words, style, size))
+            # Until it is settled, a node is worth at least (or at most) its best child so far.
+            ends = [*(step for step, _ in moments.so_far[1:]), moments.settled]
+            for (step, best), end in zip(moments.so_far, ends, strict=False):
+                words = f"{'≥' if shown.maximises else '≤'} {shown.number(best)}"
+                drawn += svg.during(step, end, svg.text(x, y, words, "middle soft"))
+        return drawn
+
+    def _colour(self, value: float | None) -> str:
+        if not value or self.outline.players[0] != "X":
+            return ""
+        return "x" if value > 0 else "o"
+
+
+def text_drawing(lines: list[str]) -> tuple[str, float, float]:
+    drawn = "".join(
+        svg.text(0, 13 + row * 17, line.replace(" ", "\u00a0"), "", 12)
+        for row, line in enumerate(lines)
+    )
+    width = max(map(len, lines)) * 7.3
+    return svg.tag("g", "", drawn, font_family="monospace"), width, len(lines) * 17

@@ -1,0 +1,58 @@
+"""Asking Graphviz where the nodes go.
+
+Only positions are taken from it. Its own drawing changes with the installed fonts, and is a white
+slab in the dark theme. Empty boxes of whole sizes give the same answer on every machine.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+from functools import lru_cache
+
+import graphviz
+
+POINTS_PER_INCH = 72
+NO_GRAPHVIZ = "Graphviz was not found, so this tree is text. Install it to see the picture."
+
+# The bundled engine is not safe to call from two threads.
+_engine_lock = threading.Lock()
+
+
+class NoGraphviz(RuntimeError):
+    pass
+
+
+def run_dot(source: str, output_format: str) -> str:
+    """With the engine that pygraphviz bundles, else with a `dot` on PATH."""
+    try:
+        import pygraphviz
+    except (ImportError, OSError):
+        try:
+            return str(graphviz.pipe_string("dot", output_format, source, encoding="utf-8"))
+        except graphviz.ExecutableNotFound:
+            raise NoGraphviz(NO_GRAPHVIZ) from None
+    with _engine_lock:
+        return str(pygraphviz.AGraph(string=source).draw(format=output_format, prog="dot").decode())
+
+
+@lru_cache(maxsize=256)
+def centres(parents: tuple[int | None, ...], width: int, gap: int) -> tuple[int, ...]:
+    """The x of each node's centre, given each node's parent. The leftmost edge is at 0."""
+    graph = graphviz.Digraph(
+        graph_attr={
+            "ordering": "out",
+            "nodesep": f"{gap / POINTS_PER_INCH:.4f}",
+            "splines": "none",
+        },
+        node_attr={"label": "", "shape": "box", "fixedsize": "true"},
+    )
+    graph.node_attr["width"] = f"{width / POINTS_PER_INCH:.4f}"
+    for index, parent in enumerate(parents):
+        graph.node(str(index))
+        if parent is not None:
+            graph.edge(str(parent), str(index))
+    placed = json.loads(run_dot(graph.source, "json0"))["objects"]
+    xs = {int(node["name"]): round(float(node["pos"].split(",")[0])) for node in placed}
+    shift = width // 2 - min(xs.values())
+    return tuple(xs[index] + shift for index in range(len(parents)))

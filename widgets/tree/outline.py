@@ -1,0 +1,182 @@
+"""A tree as the reader sees it: from X's side, with only some branches open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import inf
+
+from tictactoe.agents.searching import signed
+from tictactoe.game import Board, NumberTree, State
+from tictactoe.game.size import tree_size
+from tictactoe.search.tracing import Kind, Node, Trace
+
+# The child taken at each ply, counted from 0.
+Path = tuple[int, ...]
+
+TITLES = {
+    "alphabeta": "Alpha-beta",
+    "pruning_max": "Alpha-beta",
+    "minimax": "Minimax",
+    "max_value": "Minimax",
+    "negamax": "Negamax",
+}
+
+
+@dataclass(eq=False)
+class Shown:
+    """A node on the page. This is the one place where values turn from the mover's to X's."""
+
+    node: Node
+    path: Path
+    mover: str
+    maximises: bool
+    # How many nodes lie folded away below it, in words. Empty if none do.
+    hidden: str = ""
+    children: list[Shown] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return "-".join(["n", *map(str, self.path)])
+
+    @property
+    def pruned(self) -> bool:
+        return self.node.kind == "pruned"
+
+    @property
+    def value(self) -> float | None:
+        return self.for_x(self.node.value)
+
+    def for_x(self, value: float | None) -> float | None:
+        return value if value is None or self.maximises else -value
+
+    @property
+    def window(self) -> tuple[float, float] | None:
+        return self.window_for_x(self.node.window)
+
+    def window_for_x(self, window: tuple[float, float] | None) -> tuple[float, float] | None:
+        return window if window is None or self.maximises else (-window[1], -window[0])
+
+    @property
+    def relation(self) -> str:
+        """Empty for an exact value, else ≥ or ≤."""
+        if self.node.bound == "exact":
+            return ""
+        return "≥" if (self.node.bound == "lower") == self.maximises else "≤"
+
+    def number(self, value: float | None) -> str:
+        if value is None:
+            return "?"
+        plain = isinstance(self.node.state, NumberTree) or value == inf
+        written = f"{value:+,.0f}".replace("-", "−") if 999 < abs(value) < 1e9 else signed(value)
+        return written.removeprefix("+") if plain else written
+
+    @property
+    def value_text(self) -> str:
+        return f"{self.relation} {self.number(self.value)}".strip()
+
+    def window_text(self, window: tuple[float, float] | None) -> str:
+        return f"[{self.number(window[0])}, {self.number(window[1])}]" if window else ""
+
+    def walk(self) -> Iterator[Shown]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def size_text(state: State, depth: float = inf, less: int = 0) -> str:
+    size, exact = tree_size(state, depth)
+    if exact:
+        return f"{size - less:,.0f}"
+    if size == inf:
+        return "countless"
+    for limit, suffix in ((1e3, "k"), (1e6, "M"), (1e9, "G")):
+        if size < limit * 999:
+            return f"~{size / limit:.0f}{suffix}"
+    return f"~{size:.0e}".replace("e+", "e")
+
+
+class Outline:
+    """A tree to show. Subclasses say where its nodes come from."""
+
+    root: Node
+    depth: float = inf
+
+    def children(self, node: Node) -> list[Node]:
+        return node.children
+
+    def hidden_below(self, node: Node) -> str:
+        raise NotImplementedError
+
+    def open_first(self) -> list[Path]:
+        """The nodes most worth opening when there is no room for all."""
+        return []
+
+    @property
+    def players(self) -> tuple[str, str]:
+        """The one who wants high values, and the other."""
+        state = self.root.state
+        if isinstance(state, Board | NumberTree):
+            return ("X", "O") if isinstance(state, Board) else ("Max", "Min")
+        return "First", "Second"
+
+    def show(self, opened: set[Path]) -> Shown:
+        high, low = self.players
+
+        def build(node: Node, path: Path, maximises: bool) -> Shown:
+            shown = Shown(node, path, high if maximises else low, maximises)
+            if path in opened:
+                shown.children = [
+                    build(child, (*path, index), not maximises)
+                    for index, child in enumerate(self.children(node))
+                ]
+            elif node.kind == "searched":
+                shown.hidden = self.hidden_below(node)
+            return shown
+
+        return build(self.root, (), getattr(self.root.state, "to_move", high) != low)
+
+    def path_to(self, target: Node) -> Path:
+        stack: list[tuple[Node, Path]] = [(self.root, ())]
+        while stack[-1][0] is not target:
+            node, path = stack.pop()
+            stack += [(child, (*path, index)) for index, child in enumerate(node.children)]
+        return stack[-1][1]
+
+
+class SearchOutline(Outline):
+    """What a search did."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.root, self.depth = trace, trace.root, trace.depth
+        self.name = TITLES.get(trace.name, trace.name)
+        self.best_line = trace.best_line
+
+    def hidden_below(self, node: Node) -> str:
+        return f"{node.visited - 1:,}"
+
+    def open_first(self) -> list[Path]:
+        line = self.best_line
+        turns = [above.children.index(node) for above, node in zip(line, line[1:], strict=False)]
+        return [tuple(turns[:length]) for length in range(len(turns))]
+
+
+class GameOutline(Outline):
+    """The game itself, with no search. It grows as it is opened, so it may be of any size."""
+
+    def __init__(self, state: State) -> None:
+        self.root = self._node(state, None, 0)
+
+    @staticmethod
+    def _node(state: State, move: object, ply: int) -> Node:
+        kind: Kind = "searched" if state.outcome is None else "finished"
+        return Node(state, move, ply, kind, state.outcome)
+
+    def children(self, node: Node) -> list[Node]:
+        if node.kind == "searched" and not node.children:
+            state = node.state
+            node.children = [self._node(state.play(m), m, node.ply + 1) for m in state.moves]
+        return node.children
+
+    def hidden_below(self, node: Node) -> str:
+        return size_text(node.state, less=1)

@@ -1,0 +1,143 @@
+"""A tree with its folds chosen and its nodes placed, ready to draw."""
+
+from __future__ import annotations
+
+from collections import deque
+from functools import cached_property
+
+from tictactoe.game import NumberTree
+from tictactoe.search.comparing import Departure
+from widgets.drawing.picture import WIDEST, Picture
+from widgets.tree.drawing import LABELS_WIDTH, TreeDrawing, text_drawing
+from widgets.tree.export import text_lines
+from widgets.tree.glyphs import glyphs_for
+from widgets.tree.layout import NO_GRAPHVIZ, NoGraphviz, centres
+from widgets.tree.narration import Narration, departure_text, finding
+from widgets.tree.outline import Outline, Path, SearchOutline, Shown, size_text
+
+MOST_AT_FIRST = 42
+MOST_SHOWN = 400
+GAP = 4
+
+
+class Scene:
+    def __init__(
+        self, outline: Outline, departure: Departure | None = None, reference: str = ""
+    ) -> None:
+        self.outline, self.departure, self.reference = outline, departure, reference
+        self.glyphs = glyphs_for(outline.root.state)
+        self.marked = outline.path_to(departure.node) if departure else None
+        self.opened: set[Path] = {()}
+        if self.marked is not None:
+            self.opened |= {self.marked[:length] for length in range(len(self.marked) + 1)}
+        self._open_what_fits()
+        self.root = outline.show(self.opened)
+
+    def _open_what_fits(self) -> None:
+        """All of a small tree. Of a larger one the best line, and then row by row."""
+        queue = deque([(self.outline.root, Path())])
+        candidates: list[Path] = []
+        while queue and len(candidates) < MOST_AT_FIRST:
+            node, path = queue.popleft()
+            if children := self.outline.children(node):
+                candidates.append(path)
+                queue += [(child, (*path, index)) for index, child in enumerate(children)]
+        if not queue and self._fits(self.opened | set(candidates)):
+            self.opened |= set(candidates)
+            return
+        for path in [*self.outline.open_first(), *candidates]:
+            if path[:-1] in self.opened and self._fits(self.opened | {path}):
+                self.opened.add(path)
+
+    def _fits(self, opened: set[Path]) -> bool:
+        root = self.outline.show(opened)
+        if sum(1 for _ in root.walk()) > MOST_AT_FIRST:
+            return False
+        try:
+            right = max(self._places(root).values()) + self.glyphs.column / 2
+        except NoGraphviz:
+            return True
+        return LABELS_WIDTH + right <= WIDEST
+
+    def _places(self, root: Shown) -> dict[Shown, int]:
+        nodes = list(root.walk())
+        index = {shown.path: at for at, shown in enumerate(nodes)}
+        parents = tuple(index[shown.path[:-1]] if shown.path else None for shown in nodes)
+        return dict(zip(nodes, centres(parents, self.glyphs.column, GAP), strict=True))
+
+    def toggle(self, key: str) -> None:
+        path = next(shown.path for shown in self.root.walk() if shown.key == key)
+        root = self.outline.show(self.opened ^ {path})
+        if path not in self.opened and sum(1 for _ in root.walk()) > MOST_SHOWN:
+            raise ValueError(f"that would show over {MOST_SHOWN} nodes: fold another branch first")
+        self.opened, self.root = self.opened ^ {path}, root
+        vars(self).pop("narration", None)
+
+    @cached_property
+    def narration(self) -> Narration | None:
+        if isinstance(self.outline, SearchOutline):
+            return Narration(self.outline, self.root)
+        return None
+
+    @property
+    def departed(self) -> Shown | None:
+        return next((shown for shown in self.root.walk() if shown.path == self.marked), None)
+
+    @property
+    def departure_step(self) -> int | None:
+        if not (self.departure and self.narration and self.departed):
+            return None
+        moments = self.narration.moments[self.departed]
+        return moments.settled if self.departure.kind == "value" else moments.reached
+
+    @property
+    def remark(self) -> str:
+        """How this search compares with the reference, if it was given one."""
+        if self.departure and self.departed:
+            return departure_text(self.departure, self.departed, self.reference)
+        if self.departure:
+            return f"The first difference from {self.reference} is in a folded branch."
+        return f"✓ Every step agrees with {self.reference}." if self.reference else ""
+
+    @property
+    def title(self) -> str:
+        if isinstance(self.outline, SearchOutline):
+            return finding(self.outline, self.root)
+        return f"The game tree from here has {size_text(self.outline.root.state)} nodes."
+
+    def legend(self, live: bool) -> str:
+        nodes, is_search = list(self.root.walk()), isinstance(self.outline, SearchOutline)
+        entries = {
+            f"Values from {self.outline.players[0]}’s side": any(
+                s.value is not None for s in nodes
+            ),
+            "▲ Max chooses, ▼ Min chooses": isinstance(self.root.node.state, NumberTree),
+            "[α, β] on entry": any(shown.window for shown in nodes),
+            "≤ ≥ only a bound": any(shown.relation for shown in nodes),
+            "✂ n: pruned, n nodes never visited": any(shown.pruned for shown in nodes),
+            "⊞ n: folded, with n nodes below": any(shown.hidden for shown in nodes),
+            "↺ remembered": any(shown.node.kind == "remembered" for shown in nodes),
+            "≈ a guess": any(shown.node.kind == "horizon" for shown in nodes),
+            "bold: best play": is_search,
+            "click a node to fold or unfold it": live,
+        }
+        legend = " · ".join(entry for entry, applies in entries.items() if applies)
+        return legend[:1].upper() + legend[1:]
+
+    def _picture(self, live: bool) -> Picture:
+        legend = self.legend(live)
+        try:
+            places = self._places(self.root)
+        except NoGraphviz:
+            drawn = text_drawing(text_lines(self.outline, self.root))
+            return Picture(self.title, *drawn, f"{NO_GRAPHVIZ} {legend}")
+        narration = self.narration if live else None
+        drawing = TreeDrawing(self.outline, self.glyphs, places, narration, live)
+        title = self.title if live else f"{self.title} {self.remark}".strip()
+        return Picture(title, *drawing.draw(self.departed), legend)
+
+    def still(self) -> Picture:
+        return self._picture(live=False)
+
+    def live(self) -> Picture:
+        return self._picture(live=True)

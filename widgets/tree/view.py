@@ -1,0 +1,140 @@
+"""The live tree: step through a search, fold its branches, change its position or move order."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import graphviz
+
+from tictactoe.errors import quote, whole_number
+from tictactoe.files import write_atomically
+from tictactoe.game import Board, NumberTree, State
+from tictactoe.game.state import require_state
+from tictactoe.search import centre_first, order_moves, trace, with_order
+from tictactoe.search.comparing import first_departure
+from tictactoe.search.ordering import Order
+from tictactoe.search.tracing import name_of
+from widgets.drawing.picture import Picture, waiting
+from widgets.live.screen import Control, Screen, menu, text_box
+from widgets.live.view import LiveView
+from widgets.tree import export
+from widgets.tree.outline import GameOutline, SearchOutline
+from widgets.tree.scene import Scene
+
+Search = Callable[..., Any]
+
+AS_LISTED = "first to last"
+ORDERS: dict[str, Order | None] = {AS_LISTED: None, "last to first": lambda s: s.moves[::-1]}
+BOARD_ORDERS: dict[str, Order | None] = {
+    "centre, corners, edges": centre_first,
+    "wins and blocks first": order_moves,
+}
+
+
+class TreeView(LiveView):
+    def __init__(
+        self,
+        make_scene: Callable[[State, Order | None], Scene],
+        state: State,
+        order: Order | None = None,
+        step: int | None = None,
+    ) -> None:
+        self._make_scene, self._state, self._step = make_scene, state, step
+        self._orders = ORDERS | (BOARD_ORDERS if isinstance(state, Board) else {})
+        known = (name for name, offered in self._orders.items() if offered is order)
+        self._order = next(known, name_of(order))
+        self._orders[self._order] = order
+        self._scene = make_scene(state, order)
+        super().__init__()
+
+    def picture(self) -> Picture:
+        return self._scene.still()
+
+    def digraph(self) -> graphviz.Digraph:
+        """The tree as now unfolded, with its pruned branches dashed."""
+        return export.digraph(self._scene.outline, self._scene.root, self._scene.title)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the tree as now unfolded: our picture as .svg, or Graphviz source as .dot."""
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".svg", ".dot", ".gv"):
+            raise ValueError(f"a tree saves as .svg or .dot, not as {quote(os.fspath(path))}")
+        content = self.picture().markup() if suffix == ".svg" else self.digraph().source
+        write_atomically(Path(path), content)
+
+    def _on_fold(self, key: str) -> None:
+        self._scene.toggle(key)
+
+    def _on_position(self, text: str) -> None:
+        old = self._state
+        state = Board.parse(text, old.rules) if isinstance(old, Board) else NumberTree.parse(text)
+        self._search_again(state, self._order)
+
+    def _on_order(self, name: str) -> None:
+        self._search_again(self._state, name)
+
+    def _search_again(self, state: State, order: str) -> None:
+        def keep(scene: Scene) -> None:
+            self._scene, self._state, self._order = scene, state, order
+
+        self._in_background(partial(self._make_scene, state, self._orders[order]), keep)
+
+    def _settings(self) -> list[Control]:
+        settings, text = [], str(self._state)
+        if isinstance(self._state, Board | NumberTree):
+            label = "Position" if isinstance(self._state, Board) else "Tree"
+            settings.append(text_box("position", label, text, min(46, len(text) + 3)))
+        if self._scene.narration:
+            settings.append(menu("order", "Try moves", self._orders, self._order))
+        return settings
+
+    def _screen(self) -> Screen:
+        scene = self._scene
+        screen = Screen(scene.live(), self._settings(), story=f"{self._state!r} {self._order}")
+        if scene.narration:
+            first = scene.departure_step if self._step is None else self._step
+            screen.first_step = -1 if first is None else first
+            screen.heading = f"{scene.narration.outline.name}, step by step."
+            screen.steps = scene.narration.steps
+        screen.notes = [scene.remark] if scene.remark else []
+        return screen
+
+
+def _search_scene(
+    search: Search, reference: Search | None, state: State, order: Order | None
+) -> Scene:
+    found = trace(search, with_order(state, order))
+    if reference is None:
+        return Scene(SearchOutline(found))
+    return Scene(SearchOutline(found), first_departure(found, reference), name_of(reference))
+
+
+def show_tree(
+    search: Search,
+    state: State,
+    *,
+    order: Order | None = None,
+    compare_with: Search | None = None,
+    step: int | None = None,
+) -> TreeView | Picture:
+    """Run `search(state)` and show what it did, from `step` on: by default, all of it.
+
+    `order` is a function from a state to its moves. `compare_with` is another search: the first
+    step at which this one departs from it is marked.
+    """
+    if step is not None:
+        whole_number("step", step, 0, 1_000_000)
+    try:
+        return TreeView(partial(_search_scene, search, compare_with), state, order, step)
+    except NotImplementedError as error:
+        return waiting(error)
+
+
+def game_tree(state: State) -> TreeView:
+    """Every way that the game can go from `state`, to unfold by clicking."""
+    require_state(state)
+    return TreeView(lambda start, _: Scene(GameOutline(start)), state)
