@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import re
 import textwrap
@@ -25,10 +26,32 @@ class Listing:
 
 
 def source_of(function: Callable[..., Any]) -> str:
+    """Without its annotations, which a learner's copy would have to import."""
     try:
-        return textwrap.dedent(inspect.getsource(function)).strip()
+        source = textwrap.dedent(inspect.getsource(function)).strip()
     except (OSError, TypeError):
         raise ValueError(f"the source of {quote(function)} cannot be found") from None
+    return _without_annotations(source)
+
+
+def _without_annotations(source: str) -> str:
+    lines = source.splitlines()
+    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+    for function in sorted(functions, key=lambda node: -node.lineno):
+        if function.body[0].lineno == function.lineno:
+            continue
+        for argument in ast.walk(function.args):
+            if isinstance(argument, ast.arg):
+                argument.annotation = None
+        # Comments between the header and the first statement stay.
+        end = function.body[0].lineno - 1
+        while lines[end - 1].lstrip()[:1] in ("#", "", "@"):
+            end -= 1
+        arguments = ast.unparse(function.args)
+        lines[function.lineno - 1 : end] = [
+            f"{' ' * function.col_offset}def {function.name}({arguments}):"
+        ]
+    return re.sub(r"(?m)^(\s+[\w.]+): [\w\[\], |]+ = ", r"\1 = ", "\n".join(lines))
 
 
 def show_code(*functions: Callable[..., Any]) -> Listing:

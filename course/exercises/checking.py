@@ -26,7 +26,7 @@ def judge(exercise: Exercise, function: Any) -> Verdict:
     try:
         return Verdict("passed", exercise, trial.run(exercise.examine))
     except NotImplementedError:
-        words = "Replace `raise Unsolved` with your code, run that cell, and then run this one."
+        words = "Replace `raise Unsolved` with your code, and run both cells."
         return Verdict("not started", exercise, words)
     except Mistake as mistake:
         return Verdict("wrong", exercise, mistake.message, mistake, trial.printed)

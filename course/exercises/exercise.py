@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ class Unsolved(NotImplementedError):
     """Raised by a function that the learner has yet to write."""
 
     def __str__(self) -> str:
-        return "This is waiting for your function. Write it, run its cell, then run this one again."
+        return "Waiting for your function. Write it, run its cell, then run this one again."
 
 
 @dataclass(frozen=True)
@@ -62,16 +61,7 @@ class Exercise:
 
     @property
     def solution_source(self) -> str:
-        """Ready to paste over the stub: with the lesson's `my_` names, and no annotations."""
-        source = "\n\n\n".join(_without_annotations(source_of(part)) for part in self.solution)
+        """Ready to paste over the stub: with the lesson's `my_` names."""
+        source = "\n\n\n".join(source_of(part) for part in self.solution)
         names = "|".join(part.__name__ for part in self.solution)
         return re.sub(rf"(?<![\w.])({names})\(", r"my_\1(", source)
-
-
-def _without_annotations(source: str) -> str:
-    function = ast.parse(source).body[0]
-    assert isinstance(function, ast.FunctionDef)
-    for argument in function.args.args:
-        argument.annotation = None
-    body = source.splitlines()[function.body[0].lineno - 1 :]
-    return "\n".join([f"def {function.name}({ast.unparse(function.args)}):", *body])

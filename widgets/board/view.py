@@ -148,8 +148,8 @@ class BoardView(LiveView):
                 " Its favourites are bold."
             )
         elif not table.game.moves and table.humans:
-            keys = " its number key," if self.board.rules.size <= 9 else ""
-            notes.append(f"Click a square, or Tab to the board and use{keys} the arrows and Enter.")
+            keys = ", or a square's number" if self.board.rules.size <= 9 else ""
+            notes.append(f"Click a square. Or Tab to the board: use the arrows and Enter{keys}.")
         return [*notes, self._remark] if self._remark else notes
 
     def _settings(self) -> list[Control]:

@@ -86,6 +86,8 @@ class Grid:
     def labels(self, labels: Mapping[int, str], best: Collection[int] = ()) -> str:
         """A few characters in each square. The best are bold, on a tint."""
         size, drawn = max(7.5, min(14, self.cell / 4.2)), ""
+        if all(len(label) == 1 for label in labels.values()):
+            size = max(size, min(22, self.cell / 2.2))
         for square, label in labels.items():
             x, y = self.centre(square)
             lines = svg.wrap(label, self.cell - 6, size) if " " in label else [label]

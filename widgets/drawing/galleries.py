@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from tictactoe.game.board import Board, require_board
@@ -52,7 +53,8 @@ def show_boards(
     if len(captions) != len(boards):
         raise ValueError(f"there are {len(boards)} boards but {len(captions)} captions")
     side = 108 if len(boards) <= 6 else 72
-    parts = [captioned(board, str(c), side) for board, c in zip(boards, captions, strict=True)]
+    captions = [re.sub(r"(?<!\w)-(?=\d)", "−", str(caption)) for caption in captions]
+    parts = [captioned(board, c, side) for board, c in zip(boards, captions, strict=True)]
     return gallery(title, parts)
 
 

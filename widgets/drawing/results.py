@@ -16,7 +16,7 @@ BLUNDERS_SHOWN = 5
 def match_picture(match: Match) -> Picture:
     counts = [("won", match.wins, "good"), ("drew", match.draws, "neutral")]
     counts.append(("lost", match.losses, "alert"))
-    bar = shares([(f"{word} {n:,} ({n / match.games:.0%})", n, style) for word, n, style in counts])
+    bar = shares([(f"{word} {n:,} ({n / match.games:.1%})", n, style) for word, n, style in counts])
     legend = f"{match.games:,} games, taking turns to start"
     return Picture(f"{match!r}.", bar.body, bar.width, bar.height, legend)
 
@@ -56,7 +56,7 @@ def _blunders(card: ReportCard) -> Picture:
         return _section("Blunders", "", words, [], 0)
     words = (
         f"✗ It can throw away a win or a draw in {len(card.blunders):,} of the {card.positions:,}"
-        " unfinished positions. Here are the earliest (✗ its move, ✓ a right one):"
+        " unfinished positions. Here are the earliest (? its move, ✓ a right one):"
     )
     unlike: dict[object, Blunder] = {}
     for blunder in card.blunders:
@@ -68,7 +68,7 @@ def _blunders(card: ReportCard) -> Picture:
             blunder.board,
             f"{blunder.board.to_move} to move",
             102,
-            labels=dict.fromkeys(blunder.played, "✗") | dict.fromkeys(blunder.best, "✓"),
+            labels=dict.fromkeys(blunder.played, "?") | dict.fromkeys(blunder.best, "✓"),
             best=blunder.best,
         )
         for blunder in unlike.values()

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import threading
+from collections import defaultdict
 from functools import lru_cache
 
 import graphviz
@@ -54,5 +55,23 @@ def centres(parents: tuple[int | None, ...], width: int, gap: int) -> tuple[int,
             graph.edge(str(parent), str(index))
     placed = json.loads(run_dot(graph.source, "json0"))["objects"]
     xs = {int(node["name"]): round(float(node["pos"].split(",")[0])) for node in placed}
+    _centre_parents(xs, parents, width + gap)
     shift = width // 2 - min(xs.values())
     return tuple(xs[index] + shift for index in range(len(parents)))
+
+
+def _centre_parents(xs: dict[int, int], parents: tuple[int | None, ...], pitch: int) -> None:
+    """dot likes to put a parent straight above one child. Centre it where there is room."""
+    children: dict[int | None, list[int]] = defaultdict(list)
+    for index, parent in enumerate(parents):
+        children[parent].append(index)
+    rows = [children[None]]
+    while below := [child for node in rows[-1] for child in children[node]]:
+        rows.append(below)
+    for row in reversed(rows):
+        # Both ways, since a neighbour that moves can make room.
+        for at in [*range(len(row)), *reversed(range(len(row)))]:
+            if below := children[row[at]]:
+                x = (xs[below[0]] + xs[below[-1]]) // 2
+                x = max(x, xs[row[at - 1]] + pitch) if at else x
+                xs[row[at]] = min(x, xs[row[at + 1]] - pitch) if at + 1 < len(row) else x

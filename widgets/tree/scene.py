@@ -18,6 +18,7 @@ from widgets.tree.outline import Outline, Path, SearchOutline, Shown, size_text
 MOST_AT_FIRST = 42
 MOST_SHOWN = 400
 GAP = 4
+MOST_STRETCH = 1.25
 
 
 class Scene:
@@ -119,9 +120,10 @@ class Scene:
             "↺ remembered": any(shown.node.kind == "remembered" for shown in nodes),
             "≈ a guess": any(shown.node.kind == "horizon" for shown in nodes),
             "bold: best play": is_search,
+            "grey: not reached yet": live and is_search,
             "click a node to fold or unfold it": live,
         }
-        legend = " · ".join(entry for entry, applies in entries.items() if applies)
+        legend = " · ".join(e.replace(" ", "\u00a0") for e, applies in entries.items() if applies)
         return legend[:1].upper() + legend[1:]
 
     def _picture(self, live: bool) -> Picture:
@@ -131,6 +133,11 @@ class Scene:
         except NoGraphviz:
             drawn = text_drawing(text_lines(self.outline, self.root))
             return Picture(self.title, *drawn, f"{NO_GRAPHVIZ} {legend}")
+        # A narrow tree spreads out a little, to give its labels air.
+        half = self.glyphs.column // 2
+        spare = (WIDEST - LABELS_WIDTH - 2 * half) / max(1, max(places.values()) - half)
+        stretch = max(1, min(MOST_STRETCH, spare))
+        places = {shown: half + int((x - half) * stretch) for shown, x in places.items()}
         narration = self.narration if live else None
         drawing = TreeDrawing(self.outline, self.glyphs, places, narration, live)
         title = self.title if live else f"{self.title} {self.remark}".strip()
