@@ -9,9 +9,11 @@ import tempfile
 from pathlib import Path
 
 import nbformat
+import zmq
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from course.progress import FILE_VARIABLE
 from course.stills import drop_live_views
@@ -24,6 +26,8 @@ METADATA = {
 }
 KEPT_CELL_METADATA = ("exercise", "tags")
 CELL_SECONDS = 300
+# Without it, each kernel prints a warning.
+ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
 
 
 def execute(notebook: NotebookNode) -> None:
@@ -35,6 +39,7 @@ def execute(notebook: NotebookNode) -> None:
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,
+            config=Config({"KernelManager": {"transport_encryption": ENCRYPTION}}),
             resources={"metadata": {"path": scratch}},
         )
         client.execute(env=os.environ | {FILE_VARIABLE: os.path.join(scratch, "progress.json")})

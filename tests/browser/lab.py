@@ -10,11 +10,15 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from playwright.sync_api import sync_playwright
+import nbformat
+from playwright.sync_api import expect, sync_playwright
 
 from course.launcher.folder import copy_lessons
 from course.launcher.lab import jupyter_command
+from course.refresh import METADATA
 from course.syllabus import SHIPPED
+
+expect.set_options(timeout=60_000)
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
 FLAGS = [
@@ -53,10 +57,6 @@ class Lab:
     @contextmanager
     def scratch(self, *sources):
         """A new notebook of these cells, already run."""
-        import nbformat
-
-        from course.refresh import METADATA
-
         name = f"scratch-{secrets.token_hex(4)}.ipynb"
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), self.folder / name)
@@ -167,3 +167,22 @@ def _url_of(server, home):
                 return json.loads(text)["url"]
         time.sleep(0.1)
     raise RuntimeError("JupyterLab did not start:\n" + (home / "server.log").read_text())
+
+
+def settled(view):
+    expect(view).to_have_attribute("aria-busy", "false")
+    return view
+
+
+def press(view, label):
+    view.get_by_role("button", name=label, exact=True).click()
+    settled(view)
+
+
+def square(view, number):
+    return view.locator(f'.hotspot[data-key="{number}"]')
+
+
+def marks(view):
+    labels = view.locator(".hotspot").evaluate_all("spots => spots.map((spot) => spot.ariaLabel)")
+    return "".join(label.split(", ")[1].replace("empty", ".") for label in labels)

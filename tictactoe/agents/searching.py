@@ -132,5 +132,9 @@ def lookahead_scores(state: State, values: dict[Move, float], depth: float) -> S
         plies = state.empties + 1 - round(abs(value))
         return f"{'win' if value > 0 else 'lose'} in {(plies + 1) // 2}"
 
-    unit = "the result with best play, and in how many turns" if exact else f"heuristic score {depth} plies ahead"
+    unit = (
+        "the result with best play, and in how many turns"
+        if exact
+        else f"heuristic score {depth} plies ahead"
+    )
     return Scores(unit, values, {move: label(value) for move, value in values.items()})

@@ -11,8 +11,12 @@ CHARACTER_WIDTH = 0.56
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def printable(words: object) -> str:
+    return _NOT_IN_XML.sub("\ufffd", str(words))
+
+
 def escape(words: object) -> str:
-    return html.escape(_NOT_IN_XML.sub("\ufffd", str(words)))
+    return html.escape(printable(words))
 
 
 def number(value: float) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import graphviz
 
 from tictactoe.game import Board, NumberTree
+from widgets.drawing.svg import printable
 from widgets.drawing.theme import PALETTE
 from widgets.tree.layout import NoGraphviz, run_dot
 from widgets.tree.outline import Outline, SearchOutline, Shown, size_text
@@ -20,6 +21,12 @@ class Digraph(graphviz.Digraph):
             return {"image/svg+xml": run_dot(self.source, "svg"), "text/plain": self.source}
         except NoGraphviz:
             return {"text/plain": self.source}
+
+
+def _as_text(words: object) -> str:
+    # Graphviz reads entities such as &lt; even in a plain label.
+    text: str = graphviz.escape(printable(words).replace("&", "&amp;"))
+    return text
 
 
 def _state_text(shown: Shown) -> str:
@@ -44,7 +51,7 @@ def digraph(outline: Outline, root: Shown, title: str) -> Digraph:
     best = set(outline.best_line) if isinstance(outline, SearchOutline) else set()
     graph = Digraph(
         "tree",
-        graph_attr={"ordering": "out", "label": graphviz.escape(title), "labelloc": "t"},
+        graph_attr={"ordering": "out", "label": _as_text(title), "labelloc": "t"},
         node_attr={"shape": "box", "fontname": "monospace"},
     )
 
@@ -56,11 +63,11 @@ def digraph(outline: Outline, root: Shown, title: str) -> Digraph:
     for shown in root.walk():
         state = _state_text(shown)
         rows = state.split("/") if isinstance(shown.node.state, Board) else [state]
-        label = r"\n".join(graphviz.escape(row) for row in [*rows, *_facts(outline, shown)])
+        label = r"\n".join(_as_text(row) for row in [*rows, *_facts(outline, shown)])
         colour = {"color": PALETTE["x" if shown.maximises else "o"][0]}
         graph.node(_name(shown), graphviz.nohtml(label), **colour | look(shown))
         for child in shown.children:
-            move = graphviz.escape(str(child.node.move))
+            move = _as_text(child.node.move)
             graph.edge(_name(shown), _name(child), move, **look(child))
     return graph
 

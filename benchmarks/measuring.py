@@ -1,0 +1,31 @@
+"""What every benchmark shares."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Result:
+    what: str
+    measured: str
+    target: str = ""
+    met: bool = True
+
+
+def best_seconds(*works: Callable[[], object], rounds: int = 5) -> list[float]:
+    """The best time of each. They take turns, so that a busy moment is unfair to none."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(rounds):
+        for work, taken in zip(works, times, strict=True):
+            start = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - start)
+    return [min(taken) for taken in times]
+
+
+def ratio(what: str, ours: float, theirs: float, least: float) -> Result:
+    measured = f"{theirs / ours:.1f}× ({ours * 1000:,.0f} ms against {theirs * 1000:,.0f} ms)"
+    return Result(what, measured, f"at least {least:g}×", theirs / ours >= least)

@@ -1,0 +1,30 @@
+import re
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from course.syllabus import notebooks
+
+PICTURES = ".jp-OutputArea img"
+
+
+@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
+def test_a_lesson_shows_its_pictures_unrun_and_comes_alive_when_run(lab, path):
+    outputs = [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", [])]
+    stored = sum(o.get("data", {}).get("text/html", "").count("<img") for o in outputs)
+    with lab.open(path.name) as notebook:
+        pictures = notebook.page.locator(PICTURES)
+        expect(pictures).to_have_count(stored)
+        assert stored and pictures.evaluate_all("all => all.every((i) => i.naturalWidth && i.alt)")
+        assert notebook.errors == [] and notebook.views.count() == 0
+
+        notebook.run_all()
+        # Each picture is now either itself again or a live view.
+        expect(notebook.page.locator(f"{PICTURES}, .ttt-view .stage > svg")).to_have_count(stored)
+        assert notebook.views.count() > 0
+        assert notebook.errors == notebook.script_errors == notebook.foreign_requests == []
+        assert not re.search("model not found|Error displaying", notebook.page.inner_text("body"))
+
+        notebook.command("docmanager:save")
+        assert "widget-view" not in (lab.folder / path.name).read_text(encoding="utf-8")

@@ -1,0 +1,91 @@
+from playwright.sync_api import expect
+
+from tests.browser.lab import marks, press, settled, square
+
+SLOW_AGENT = """
+import time
+from widgets import play
+def slow(board):
+    time.sleep(0.5)
+    return board.moves[0]
+play(slow)
+"""
+TREE = """
+from tictactoe import NumberTree
+from tictactoe.search import alphabeta
+from widgets import show_tree
+show_tree(alphabeta, NumberTree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), step=0)
+"""
+
+
+def test_a_whole_game_by_mouse_in_the_first_lesson(lab):
+    with lab.open("00-start-here.ipynb") as notebook:
+        notebook.run_all()
+        view = settled(notebook.views.first)
+        while "Your move" in view.locator(".title").inner_text():
+            square(view, marks(view).index(".") + 1).click()
+            settled(view)
+        expect(view.locator(".title")).to_have_text("alphabeta (O) wins.")
+        expect(view.locator(".notes")).to_contain_text("alphabeta 1")
+        expect(view.locator(".notes")).to_contain_text("X lost it at move")
+        press(view, "Start")
+        expect(view.locator(".sentence")).to_have_text("X to move.")
+        press(view, "New game")
+        assert marks(view) == "." * 9
+
+
+def test_fast_clicks_the_keyboard_and_a_lost_kernel(lab):
+    with lab.scratch(SLOW_AGENT) as notebook:
+        view, keyboard = settled(notebook.views.first), notebook.page.keyboard
+        view.evaluate(
+            """(view) => [5, 6, 7].forEach((key) => view.querySelector(`[data-key="${key}"]`)
+                .dispatchEvent(new MouseEvent("click", { bubbles: true })))"""
+        )
+        assert marks(settled(view)) == "O...X...."
+
+        cells = notebook.cells.count()
+        square(view, 5).focus()
+        for key in ("b", "a", "ArrowRight", "Enter"):
+            keyboard.press(key)
+        assert marks(settled(view)) == "OO..XX..."
+        keyboard.press("4")
+        expect(view.locator(".title")).to_have_text("You (X) win.")
+        assert notebook.cells.count() == cells
+
+        press(view, "New game")
+        notebook.restart_kernel()
+        square(view, 1).click()
+        expect(view.locator(".problem")).to_contain_text("run this cell again")
+
+
+def test_stepping_folding_and_editing_a_tree(lab):
+    with lab.scratch(TREE) as notebook:
+        view = settled(notebook.views.first)
+        sentence, scissors = view.locator(".sentence"), view.locator("text:visible", has_text="✂")
+        for _ in range(12):
+            assert scissors.count() == 0
+            press(view, "Next ›")
+        expect(sentence).to_contain_text("Cut!")
+        assert scissors.count() == 2
+
+        square(view, "n-0").click()
+        expect(view.locator("text:visible", has_text="⊞ 3")).to_have_count(1)
+        expect(sentence).to_contain_text("Cut!")
+        press(view, "‹ Back")
+        assert scissors.count() == 0
+        press(view, "Play")
+        expect(sentence).to_contain_text("Cut!")
+
+        view.get_by_label("Tree", exact=True).fill("[[1, 2], [3, 4]]")
+        notebook.page.keyboard.press("Enter")
+        expect(sentence).to_contain_text("We start here")
+        press(view, "End")
+        expect(view.locator(".title")).to_contain_text("Max picks C, for a value of 3")
+
+        def ink():
+            return view.locator(".stage > svg").evaluate("(svg) => getComputedStyle(svg).fill")
+
+        light = ink()
+        notebook.theme("Dark")
+        assert ink() != light
+        notebook.theme("Light")

@@ -1,0 +1,121 @@
+import json
+import os
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from course.launcher import environment
+from course.launcher.folder import copy_lessons
+from course.launcher.lab import jupyter_command
+from course.syllabus import CLONE, FIRST_PAGE, SHIPPED, notebooks
+
+
+def test_copying_never_overwrites(tmp_path):
+    folder = tmp_path / "my lessons"
+    assert len(copy_lessons(SHIPPED, folder)) == len(notebooks())
+    (folder / FIRST_PAGE).write_text("mine")
+    (folder / notebooks()[1].name).unlink()
+    assert copy_lessons(SHIPPED, folder) == [folder / notebooks()[1].name]
+    assert (folder / FIRST_PAGE).read_text() == "mine"
+
+
+def test_a_learners_option_replaces_ours():
+    command = jupyter_command("python", Path("x"), ["--ip", "localhost"])
+    assert not any("127.0.0.1" in part for part in command)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["tset"], "did you mean 'test'"), (["--dir", "README.md"], "is a file")],
+)
+def test_bad_usage_from_a_bare_python(arguments, cause):
+    command = [sys.executable, "-S", "-m", "course", *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=CLONE)
+    assert result.returncode == 2 and cause in result.stderr and "Traceback" not in result.stderr
+
+
+class FakePip:
+    """Stands in for the commands that would take minutes and the network."""
+
+    def __init__(self, clone, monkeypatch):
+        self.clone, self.commands, self.failing, self.damaged = clone, [], "", False
+        for name in ("pyproject.toml", "constraints.txt"):
+            (clone / name).write_text("")
+        monkeypatch.setattr(environment, "_run", self.run)
+        monkeypatch.setattr(environment, "_works", self.works)
+
+    def run(self, what, command):
+        self.commands.append(line := " ".join(map(str, command)))
+        if " venv " in line:
+            self.damaged = False
+            (self.clone / ".venv" / "bin").mkdir(parents=True, exist_ok=True)
+            (self.clone / ".venv" / "bin" / "python").touch()
+        return "ERROR: no space left" if self.failing and self.failing in line else None
+
+    def works(self, python, *arguments):
+        return (
+            python.exists() and "show" not in arguments and not (self.damaged and "-c" in arguments)
+        )
+
+    def ensure(self, **options):
+        self.commands.clear()
+        environment.ensure(self.clone, **options)
+        return "\n".join(self.commands)
+
+
+@pytest.fixture
+def pip(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    return FakePip(tmp_path, monkeypatch)
+
+
+def test_set_up_happens_once_and_again_when_the_needs_change(pip):
+    first = pip.ensure()
+    assert first.index("+cpu") < first.index(" -e ") and "--index-url" not in first
+    assert pip.ensure() == ""
+    assert "[dev]" in pip.ensure(for_development=True)
+    assert pip.ensure() == ""
+    (pip.clone / "constraints.txt").write_text("newer")
+    assert " -e " in pip.ensure()
+
+
+def test_pytorchs_own_index_is_the_second_choice(pip):
+    pip.failing = "+cpu"
+    assert "--index-url" in pip.ensure()
+
+
+def test_a_failed_install_says_why_and_recovers(pip):
+    pip.failing = " -e "
+    with pytest.raises(environment.SetupFailed, match="no space left"):
+        pip.ensure()
+    pip.failing, pip.damaged = "", True
+    assert "venv --clear" in pip.ensure()
+    assert pip.ensure() == ""
+
+
+def test_the_command_serves_the_lessons_on_localhost_behind_a_token(tmp_path):
+    script = "from course.cli import main_installed; main_installed()"
+    options = ["--dir", tmp_path / "mine", "--no-browser", "--port=0"]
+    env = os.environ | {f"JUPYTER_{kind}_DIR": str(tmp_path) for kind in ("RUNTIME", "CONFIG")}
+    server = subprocess.Popen([sys.executable, "-c", script, *options], env=env)
+    try:
+        deadline = time.monotonic() + 120
+        while not list(tmp_path.glob("jpserver-*-open.html")):
+            assert server.poll() is None and time.monotonic() < deadline
+            time.sleep(0.1)
+        info = json.loads(next(tmp_path.glob("jpserver-*.json")).read_text())
+        assert info["url"].startswith("http://127.0.0.1:")
+        assert FIRST_PAGE in next(tmp_path.glob("jpserver-*-open.html")).read_text()
+        fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+        lesson = f"{info['url']}api/contents/{FIRST_PAGE}"
+        assert json.load(fetch(f"{lesson}?token={info['token']}"))["type"] == "notebook"
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            fetch(lesson)
+    finally:
+        server.terminate()
+        server.wait(60)

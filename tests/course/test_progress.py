@@ -1,0 +1,55 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from course.exercises import check
+from course.overview import show_progress
+from course.progress import FILE_VARIABLE, Progress
+from tests.widgets.pictures import words
+from tictactoe.search import negamax
+
+
+@pytest.fixture
+def file(tmp_path, monkeypatch):
+    monkeypatch.setenv(FILE_VARIABLE, str(tmp_path / "progress.json"))
+    return tmp_path / "progress.json"
+
+
+def test_version_1_opens(file):
+    shutil.copy(Path(__file__).parent / "stored" / "progress-v1.json", file)
+    assert {"✓ winner", "✗ negamax", "○ alphabeta"} <= set(words(show_progress().markup()))
+
+
+def test_a_pass_is_kept_and_changes_no_verdict(file):
+    before = check("negamax", lambda state: 0)
+    assert Progress().statuses == {"negamax": "wrong"}
+    check("negamax", negamax)
+    assert check("negamax", lambda state: 0).html() == before.html()
+    assert show_progress().title.startswith("You have passed 1 of")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b'{"version": 1, "exer', b"\xff\xfe\x00", b"[]", b'{"version": 1}', b"[" * 99999],
+    ids=range(6),
+)
+def test_a_damaged_file_is_set_aside_whole(file, damage):
+    for number in (1, 2):
+        file.write_bytes(damage)
+        assert f"progress-damaged-{number}.json" in show_progress().legend
+        assert file.with_name(f"progress-damaged-{number}.json").read_bytes() == damage
+    assert check("negamax", negamax).status == Progress().statuses["negamax"] == "passed"
+
+
+def test_a_newer_file_is_left_alone(file):
+    file.write_text('{"version": 99, "more": 1}')
+    assert check("negamax", negamax).status == "passed"
+    assert file.read_text() == '{"version": 99, "more": 1}'
+    assert "newer" in show_progress().legend
+
+
+def test_a_place_that_cannot_be_written_is_not_fatal(file):
+    file.mkdir()
+    assert check("negamax", negamax).status == "passed"
+    assert "cannot be read" in show_progress().legend

@@ -1,0 +1,76 @@
+"""Correct answers that are written differently pass."""
+
+import pytest
+
+from course.exercises import check
+from course.exercises.catalogue import EXERCISES
+from tests.course.answers import edited, function
+from tictactoe.search import alphabeta, full, negamax
+
+FAIL_HARD = ("best = -inf", "best = alpha", "break", "return beta")
+VARIATIONS = [
+    ("rule_player", "5, 1, 3, 7, 9, 2, 4, 6, 8", "5, 9, 3, 7, 1, 8, 6, 4, 2"),
+    ("count_games", "def ", "@cache\ndef "),
+    ("count_games", "state.outcome is not None", "not state.moves"),
+    ("back_up", '"A"', '"a"'),
+    ("min_value", "return -state.outcome", 'return int(state.winner == "X")'),
+    ("negamax", "def ", "@cache\ndef "),
+    ("negamax", "return state.outcome", "return -1.0 if state.winner else 0.0"),
+    ("best_move", "max(state.moves", "max(state.moves[::-1]"),
+    ("quick_negamax", "(1 + board.empties)", "(10 + board.empties) / 20"),
+    ("cuts", "[4, 9, 8, 12]", "{12, 8, 9, 4}"),
+    ("alphabeta", *FAIL_HARD),
+    ("alphabeta", ">=", ">"),
+    ("alphabeta", *FAIL_HARD, ">=", ">"),
+    ("alphabeta", "in state.moves", "in reversed(state.moves)"),
+    ("alphabeta", "in state.moves", "in order_moves(state)"),
+    ("alphabeta", "in state.moves", "in sorted(state.moves, key=lambda m: state.play(m).outcome or 0)"),
+    ("alphabeta", "def ", "@cache\ndef "),
+    ("alphabeta", "best = -inf", "best = -1", "alpha >= beta", "alpha >= beta or best == 1"),
+    ("alphabeta", "return state.outcome", "return -1 if state.winner else 0"),
+    ("alphabeta", "    best = -inf", "    best = -inf\n    print(state)"),
+    ("best_moves", "return [move for move in values if values[move] == best]", "return {m for m in values if values[m] == best}"),
+    ("order_moves", "return sorted(", "yield from sorted("),
+]  # fmt: skip
+
+WITH_HELPERS = """
+def my_alphabeta(board):
+    def value(node, a, b):
+        if node.outcome is not None:
+            return node.outcome if node.to_move == "X" else -node.outcome
+        for move in node.moves:
+            if node.to_move == "X":
+                a = max(a, value(node.play(move), a, b))
+            else:
+                b = min(b, value(node.play(move), a, b))
+            if a >= b:
+                break
+        return a if node.to_move == "X" else b
+    return value(board, -2, 2) * (1 if board.to_move == "X" else -1)
+"""
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_packages_own_function_passes(name):
+    assert check(name, EXERCISES[name].solution[-1], record=False).status == "passed"
+
+
+@pytest.mark.parametrize("variation", VARIATIONS, ids=lambda variation: variation[0])
+def test_a_variation_passes(variation):
+    verdict = check(variation[0], edited(*variation), record=False)
+    assert verdict.status == "passed", verdict.message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("alphabeta", alphabeta),
+        ("alphabeta", full.pruning_max),
+        ("alphabeta", function("alphabeta", WITH_HELPERS)),
+        ("negamax", negamax),
+        ("negamax", full.max_value),
+    ],
+)
+def test_another_form_passes(name, answer):
+    verdict = check(name, answer, record=False)
+    assert verdict.status == "passed", verdict.message

@@ -1,0 +1,117 @@
+"""Every diagnosis has a wrong answer that earns exactly it."""
+
+import pytest
+
+from course.exercises import check
+from course.exercises.catalogue import EXERCISES
+from tests.course.answers import edited
+
+DRAWS = ("outcome is not None", "outcome")
+MISSES_DRAWS = "`if state.outcome:` misses draws"
+PLAYS_ON = ("state.outcome is not None", "state.empties == 0")
+FIRST_ONLY = ("in state.moves", "in state.moves[:1]")
+WINDOW = "-beta, -alpha)"
+
+WRONG = {
+    "winner": [
+        ("three empty squares count as a line", 'marks == {"X"} or marks == {"O"}', "len(marks) == 1"),
+        ("giving up after the first line", "    return None", "        return None"),
+        ("only one player can win", ' or marks == {"O"}', ""),
+        ("missing the diagonals", "rules.lines:", "rules.lines:\n        if line[1] == 5 and line[0] % 2: continue"),
+        ("asking the board", "return None", "return board.winner"),
+    ],
+    "count_games": [
+        (MISSES_DRAWS, *DRAWS),
+        ("playing on after a win", *PLAYS_ON),
+        ("a finished game counts as none", "return 1", "return 0"),
+        ("counting positions on the way", "return sum", "return 1 + sum"),
+        ("returning inside the loop", *FIRST_ONLY),
+        ("returning None", "return sum", "sum"),
+        ("recursion without end", "state.play(move)", "state"),
+    ],
+    "rule_player": [
+        ("blocking before winning", "*wins, *blocks", "*blocks, *wins"),
+        ("always playing for one mark", "board.to_move", '"X"'),
+        ("never blocking", "*blocks, ", ""),
+        ("corners before the centre", "5, 1, 3, 7, 9", "9, 7, 3, 1, 5"),
+        ("playing a taken square", " if square in board.moves", ""),
+    ],
+    "back_up": [("choosing for the wrong player", '"B": 7', '"B": 9')],
+    "min_value": [
+        (MISSES_DRAWS, *DRAWS),
+        ("playing on after a win", *PLAYS_ON),
+        ("Min's outcome is not turned round", "-state.outcome", "state.outcome"),
+        ("Min helps Max", "return min(", "return max("),
+        ("the same player moves twice", "min(my_max_value", "min(my_min_value"),
+        ("best value started at 0", "return min(", "return min(0, *(", "my_max_value(state.play(move)) for move in state.moves)", "my_max_value(state.play(move)) for move in state.moves))"),
+        ("returning inside the loop", *FIRST_ONLY),
+    ],
+    "negamax": [
+        (MISSES_DRAWS, *DRAWS),
+        ("playing on after a win", *PLAYS_ON),
+        ("a missing minus sign", "-my_negamax", "my_negamax"),
+        ("best value started at 0", "max(-", "max([0] + [-", "state.moves)", "state.moves])"),
+        ("returning inside the loop", *FIRST_ONLY),
+        ("the outcome is negated", "return state.outcome", "return -state.outcome"),
+        ("taking the worst move", "max(-my", "-max(my"),
+        ("values from X's side", "return state.outcome", 'return {"X": 1, "O": -1, None: 0}[state.winner]'),
+        ("returning None", "return max", "max"),
+        ("calling exit()", "return max", "exit(); max"),
+    ],
+    "best_move": [
+        ("a missing minus sign", "-negamax", "negamax"),
+        ("returning the value, not the move", "return max(", "return negamax(state)  # "),
+        ("best value started at 0", "return max(", "return None if negamax(state) < 1 else max("),
+    ],
+    "quick_negamax": [
+        (MISSES_DRAWS, *DRAWS),
+        ("a missing minus sign", "-my_quick", "my_quick"),
+        ("quick wins signed by whose turn it is, not by who won", "board.outcome * (", 'board.outcome * (1 if board.to_move == "X" else -1) * ('),
+        ("a win on the last square counts as a draw", "(1 + board.empties)", "board.empties"),
+        ("the bonus is added, not multiplied", "* (1 + board.empties)", "+ board.empties"),
+        ("all wins still count the same", "-my_quick_negamax", "-negamax"),
+    ],
+    "cuts": [("cutting too soon", "4, 9", "4, 2, 9"), ("a missed cut", ", 12", "")],
+    "alphabeta": [
+        (MISSES_DRAWS, *DRAWS),
+        ("playing on after a win", *PLAYS_ON),
+        ("a missing minus sign", "-my_alphabeta", "my_alphabeta"),
+        ("best value started at 0", "best = -inf", "best = 0"),
+        ("only the first move is tried", "alpha >= beta", "alpha <= beta"),
+        ("only the first move is tried", "    return best", "        return best", "break", "return best"),
+        ("window not negated or not swapped", WINDOW, "-alpha, -beta)"),
+        ("window not negated or not swapped", WINDOW, "alpha, beta)"),
+        ("window not negated or not swapped", WINDOW, "alpha, beta)", ">=", ">"),
+        ("window not negated or not swapped", WINDOW, "beta, alpha)"),
+        ("never pruning", "break", "pass"),
+        ("a fresh window for each child", ", " + WINDOW, ")"),
+        ("alpha never rises", "alpha = max(alpha, best)", "pass", "alpha >= beta", "best >= beta"),
+        ("half of the window is dropped", WINDOW, "-inf, -alpha)"),
+        ("a bound cached as exact", "def ", "seen = {}\ndef ", "    best = -inf", "    if state in seen: return seen[state]\n    best = -inf", "    return best", "    seen[state] = best\n    return best"),
+    ],
+    "best_moves": [
+        ("a bound taken as a tie at the root", "values = {move: -alphabeta(state.play(move)) for move in state.moves}", "values = {}\n    for move in state.moves: values[move] = -alphabeta(state.play(move), -inf, -max([-inf, *values.values()]))"),
+        ("a missing minus sign", "-alphabeta", "alphabeta"),
+        ("only one of the best moves", "== best]", "== best][:1]"),
+    ],
+    "order_moves": [
+        ("moves lost or repeated", "centre_first(board)", "wins + centre_first(board)"),
+        ("the best moves do not come first", "not in", "in"),
+        ("blind to threats", "(square not in wins, square not in blocks)", "0"),
+        ("all quiet moves count alike", "centre_first(board)", "board.moves"),
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("exercise", "bug", "changes"),
+    [(name, bug, changes) for name, answers in WRONG.items() for bug, *changes in answers],
+)
+def test_a_wrong_answer_earns_its_diagnosis(exercise, bug, changes):
+    verdict = check(exercise, edited(exercise, *changes), record=False)
+    assert (verdict.status, verdict.bug) == ("wrong", bug), verdict.message
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_no_diagnosis_lacks_a_wrong_answer(name):
+    assert {bug.name for bug in EXERCISES[name].bugs} <= {bug for bug, *_ in WRONG[name]}

@@ -1,0 +1,98 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from course.exercises.catalogue import BY_LESSON, EXERCISES
+from course.questions import all_questions
+from course.refresh import execute, normalise
+from course.syllabus import CLONE, SHIPPED, notebooks
+
+every_lesson = pytest.mark.parametrize("path", notebooks()[1:], ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def verdicts(notebook):
+    texts = (output.get("data", {}).get("text/plain", "") for output in outputs(notebook))
+    return [found.groups() for text in texts if (found := re.match(r"[✓✗○] (\w+): ([^.]+)", text))]
+
+
+def exercises_of(path):
+    return [exercise.name for exercise in BY_LESSON[int(path.name[:2])]]
+
+
+@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
+def test_a_shipped_notebook_is_normalised_small_and_well_linked(path):
+    notebook, normalised = read(path), read(path)
+    normalise(normalised)
+    assert notebook == normalised and path.stat().st_size < 1_500_000
+    assert all(o.output_type != "error" and o.get("name") != "stderr" for o in outputs(notebook))
+    for link in re.findall(r"\]\(([^):]+)\)", "".join(cell.source for cell in notebook.cells)):
+        assert (SHIPPED / link).is_file()
+
+
+@every_lesson
+def test_every_exercise_ships_not_started(path):
+    notebook, names = read(path), exercises_of(path)
+    assert verdicts(notebook) == [(name, "not started") for name in names]
+    assert [
+        cell.metadata.exercise for cell in notebook.cells if "exercise" in cell.metadata
+    ] == names
+    assert len(names) >= 3 and sum("question(" in cell.source for cell in notebook.cells) >= 2
+
+
+@every_lesson
+def test_with_the_solutions_pasted_in_every_exercise_passes(path):
+    notebook = read(path)
+    for cell in notebook.cells:
+        if "exercise" in cell.metadata:
+            cell.source = EXERCISES[cell.metadata.exercise].solution_source
+    execute(notebook)
+    assert verdicts(notebook) == [(name, "passed") for name in exercises_of(path)]
+    assert not re.search("Waiting for your|First difference", str(outputs(notebook)))
+
+
+def test_every_question_is_asked():
+    text = "".join(cell.source for path in notebooks() for cell in read(path).cells)
+    assert sorted(re.findall(r'question\("([^"]+)"\)', text)) == sorted(all_questions())
+
+
+@pytest.fixture
+def copy(tmp_path):
+    for name in ("tictactoe", "lessons"):
+        shutil.copytree(CLONE / name, tmp_path / name)
+    for name in ("conftest.py", "pyproject.toml"):
+        shutil.copy(CLONE / name, tmp_path)
+    return tmp_path
+
+
+def nbval(folder, lesson):
+    # An empty PATH also shows that no `dot` is needed.
+    env = os.environ | {"PYTHONPATH": str(folder), "PATH": ""}
+    command = [sys.executable, "-m", "pytest", "--nbval", "-x", f"lessons/{lesson}"]
+    return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+
+
+def test_nbval_notices_a_broken_algorithm(copy):
+    assert nbval(copy, "03-alpha-beta.ipynb").returncode == 0
+    source = copy / "tictactoe" / "search" / "full.py"
+    source.write_text(source.read_text().replace("if alpha >= beta:", "if alpha > beta:"))
+    result = nbval(copy, "03-alpha-beta.ipynb")
+    assert result.returncode == 1 and "Cell outputs differ" in result.stdout
+
+
+def test_nbval_refuses_a_cell_saved_unrun(copy):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 + 1")])
+    nbformat.write(notebook, copy / "lessons" / "unrun.ipynb")
+    assert "saved unrun" in nbval(copy, "unrun.ipynb").stdout

@@ -1,0 +1,36 @@
+"""Claims in the lessons' prose that no cell of theirs computes."""
+
+from math import factorial, inf
+
+from tests.oracle import brute_force, unfinished
+from tictactoe import Board, Rules, audit
+from tictactoe.game.size import estimate_nodes
+from tictactoe.judging.games import losing_move
+from tictactoe.search import alphabeta
+
+
+def test_01_the_guesses_and_the_quiet_corner():
+    assert (3**9, factorial(9)) == (19683, 362880)
+    loss = audit("rules").as_o.shortest_loss
+    assert loss.moves[losing_move(loss).index] in (1, 3, 7, 9)
+
+
+def test_02_only_one_reply_to_a_corner_is_safe():
+    corner = Board().play(1)
+    assert [move for move in corner.moves if brute_force(corner.play(move))[0] == 0] == [5]
+
+
+def test_02_four_by_four_would_take_months():
+    a_month_at_a_million_nodes_a_second = 30 * 86400 * 1e6
+    assert estimate_nodes(Board(Rules.in_a_row(4, 4, 4))) > 3 * a_month_at_a_million_nodes_a_second
+
+
+def test_03_ties_on_bounds_admit_a_blunder_in_1130_positions():
+    def admits_blunder(board):
+        best, values = -inf, {}
+        for move in board.moves:
+            values[move] = -alphabeta(board.play(move), -inf, -best)
+            best = max(best, values[move])
+        return any(values[m] == best != -brute_force(board.play(m))[0] for m in values)
+
+    assert sum(map(admits_blunder, unfinished())) == 1130

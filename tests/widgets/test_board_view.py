@@ -1,0 +1,138 @@
+import threading
+
+import pytest
+
+from course.exercises import Unsolved
+from tests.widgets.pictures import send, words
+from tictactoe import Board, Rules, audit
+from widgets import play, replay
+
+
+def lowest(board):
+    return board.moves[0]
+
+
+def click(view, *squares):
+    return [send(view, "square", str(square)) for square in squares][-1]
+
+
+def test_a_win_is_scored_explained_and_can_be_undone():
+    view = play(lowest)
+    screen = click(view, 7, 8, 9)
+    assert screen["title"] == "You (X) win."
+    assert screen["notes"][0] == "Score: You 1 · draws 0 · lowest 0"
+    assert "O lost it at move 2, on square 1 (dashed). Square 5 would" in screen["notes"][1]
+    assert len(screen["steps"]) == 6
+    assert send(view, "undo")["notes"] == ["Score: You 0 · draws 0 · lowest 0"]
+    assert str(view.board) == "OO./.../XX."
+
+
+def test_the_score_follows_the_players_when_they_swap():
+    view = play(lowest)
+    click(view, 7, 8, 9)
+    screen = send(view, "swap")
+    assert (str(view.board), screen["title"]) == ("X../.../...", "Your move. You are O.")
+    assert screen["notes"][0] == "Score: lowest 0 · draws 0 · You 1"
+
+
+def test_a_lost_game_can_be_retried_from_its_mistake():
+    view = play("alphabeta", side="O", seed=0, board=Board.parse("X../.../..."))
+    while view.board.moves:
+        click(view, view.board.moves[0])
+    send(view, "retry")
+    assert str(view.board) == "X../.../..."
+
+
+def test_two_humans_with_o_first():
+    view = play("human")
+    send(view, "first", "O")
+    assert click(view, 1, 2)["title"] == "O to move."
+    assert str(view.board) == "OX./.../..."
+
+
+def test_two_agents_play_by_themselves(monkeypatch):
+    monkeypatch.setattr("widgets.board.view.PAUSE_SECONDS", 0.001)
+    assert send(play("alphabeta", player="rules", scores=True), "shown")["title"] == "A draw."
+
+
+def test_a_click_on_an_old_picture_is_ignored():
+    view = play(lowest)
+    stamp = view._shown["stamp"]
+    for square in "59":
+        send(view, "square", square, stamp=stamp)
+    assert str(view.board) == "O../.X./..."
+
+
+def test_clicks_do_nothing_while_the_agent_thinks_and_a_new_game_stops_it():
+    began, stopped = threading.Event(), threading.Event()
+
+    def endless(board):
+        try:
+            while True:
+                began.set()
+        finally:
+            stopped.set()
+
+    view = play(endless)
+    for square in "59":
+        view._receive(None, {"action": "square", "value": square})
+    assert began.wait(30) and str(view.board) == ".../.X./..."
+    assert send(view, "new")["problem"] == "" and stopped.wait(30)
+
+
+def unsolved(board):
+    raise Unsolved
+
+
+@pytest.mark.parametrize(
+    ("agent", "problem"),
+    [
+        (lambda board: 1 / 0, "ZeroDivisionError: division by zero (line"),
+        (lambda board: 5, "answered 5 in .../.X./..., but square 5 is already taken"),
+        (lambda board: None, "answered None"),
+        (lambda board: exit(), "SystemExit"),
+        (unsolved, "Waiting for your function"),
+    ],
+)
+def test_an_agents_failure_is_shown_in_place(agent, problem):
+    view = play(agent)
+    screen = click(view, 5)
+    assert problem in screen["problem"] and "could not move" in screen["title"]
+    assert send(view, "undo")["problem"] == "" and view.board == Board()
+
+
+def test_a_taken_square_says_so():
+    assert click(play("human"), 5, 5)["problem"] == "Square 5 is already taken by X."
+
+
+def test_the_overlay_shows_each_moves_score():
+    screen = send(play(lowest, Board.parse("XO./X.O/.XO")), "scores", True)
+    assert {"draw", "lose in 1", "win in 1"} <= set(words(screen["picture"]))
+
+
+def test_a_click_anywhere_in_a_column_drops_a_mark():
+    view = play("human", Board(Rules.connect_four()))
+    click(view, 4, 39)
+    assert (view.board[39], view.board[32]) == ("X", "O")
+
+
+def test_replaying_a_report_cards_loss_names_the_fork():
+    sentences = [step["sentence"] for step in replay(audit("rules"))._shown["steps"]]
+    assert "the move that loses" in sentences[4] and "a fork" in sentences[5]
+    assert "no lost game" in replay(audit("alphabeta")).alt
+
+
+@pytest.mark.parametrize(
+    ("attempt", "cause"),
+    [
+        (lambda: play("alfabeta"), "did you mean"),
+        (lambda: play(3), "or a function"),
+        (lambda: play("random", "XO./.../..."), "Board.parse"),
+        (lambda: play(side="Z"), "'X' or 'O'"),
+        (lambda: replay([1, 1]), "already taken"),
+        (lambda: replay("15"), "list of squares"),
+    ],
+)
+def test_bad_arguments(attempt, cause):
+    with pytest.raises(ValueError, match=cause):
+        attempt()
