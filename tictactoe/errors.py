@@ -12,6 +12,7 @@ from typing import Any, TypeGuard
 
 _ROOT = os.path.dirname(os.path.dirname(__file__))
 _LIBRARIES = (
+    "<frozen",
     os.path.dirname(os.__file__) + os.sep,
     *(os.path.join(_ROOT, folder, "") for folder in ("tictactoe", "widgets", "course", ".venv")),
 )
@@ -32,8 +33,10 @@ def explain(error: BaseException) -> str:
     message = " ".join(str(error).split())[:300]
     summary = type(error).__name__ + (f": {message}" if message else "")
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.line and not frame.filename.startswith(_LIBRARIES)]
-    return f"{summary} (line {own[-1].lineno}: {own[-1].line})" if own else summary
+    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+    if not own:
+        return summary
+    return f"{summary} (line {own[-1].lineno}{f': {own[-1].line}' if own[-1].line else ''})"
 
 
 def is_number(value: object) -> TypeGuard[float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +23,7 @@ def judge(exercise: Exercise, function: Any) -> Verdict:
     if not callable(function):
         advice = "Pass the function itself, with no brackets after its name."
         return Verdict("wrong", exercise, f"{quote(function)} is not a function. {advice}")
-    trial = Trial(function)
+    trial = Trial(function, list(inspect.signature(exercise.solution[-1]).parameters))
     try:
         return Verdict("passed", exercise, trial.run(exercise.examine))
     except NotImplementedError:
@@ -65,10 +66,10 @@ def puzzle(name: str) -> Any:
 
 @contextmanager
 def once_written() -> Iterator[None]:
-    """Around code that needs an exercise's function: until that is written, it shows a note."""
+    """Around code that needs an exercise's function: until that works, it shows a note."""
     try:
         yield
-    except NotImplementedError as error:
+    except Exception as error:
         from IPython.display import display
 
         display(waiting(error))

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from course.exercises import slips
 from course.exercises.evidence import Case, picture_of_case, written
 from course.exercises.exercise import Bug, Function
-from course.exercises.trial import RETURNS_NONE, Raised, Trial
+from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain, is_number
 from tictactoe.game import Board, positions
 from widgets.drawing.picture import Picture
@@ -115,8 +116,17 @@ def compare(
             mistake = trial.mistake(f"returned {shown}, but the answer is {written(wanted)}")
         mistake.picture = draw(case, written(wanted), shown)
         sample = [case, *cases[:: max(1, len(cases) // FINGERPRINT)]]
-        tripped_on_none = isinstance(got, Raised) and "NoneType" in str(got.error)
-        mistake.bug = diagnose(trial, sample, bugs)
-        if mistake.bug is None and (got is None or tripped_on_none):
-            mistake.bug = RETURNS_NONE
+        mistake.bug = diagnose(trial, sample, bugs) or _slip(trial, case, got, wanted)
         raise mistake
+
+
+def _slip(trial: Trial, case: Case, got: Any, wanted: Any) -> Bug | None:
+    if isinstance(got, Raised):
+        return slips.slip_behind(got.error)
+    if got is None:
+        return slips.RETURNS_NONE
+    if isinstance(got, list | tuple) and got and agrees(got[0], wanted):
+        return slips.LIST_FOR_ONE
+    if is_number(wanted) and is_number(got) and got == got and trial.attempt(*case) != got:
+        return slips.REMEMBERS
+    return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from widgets.display import picture_of
 from widgets.drawing.boards import situation
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture
+from widgets.words import listed
 
 # The arguments of one call.
 Case = tuple[Any, ...]
@@ -25,15 +26,15 @@ def written(value: object) -> str:
     return quote(unwrap(value), 90)
 
 
-def described(case: Case) -> str:
+def described(case: Case, parameters: Sequence[str]) -> str:
     """The start of a sentence, up to "your"."""
     if not case:
         return "Your"
-    first, others = unwrap(case[0]), ", ".join(map(written, case[1:]))
-    if not isinstance(first, Board):
-        return f"Given {', '.join(map(written, case))}, your"
+    given = [f"`{name}={written(value)}`" for name, value in zip(parameters, case, strict=False)]
+    if not isinstance(first := unwrap(case[0]), Board):
+        return f"Given {listed(given)}, your"
     where = f"On `{first!r}` ({situation(first).replace('A draw', 'a draw')})"
-    return f"{where}, with {others} as its other arguments, your" if others else f"{where}, your"
+    return f"{where}, with {listed(given[1:])}, your" if given[1:] else f"{where}, your"
 
 
 def picture_of_case(case: Case, expected: str = "", got: str = "") -> Picture | None:

@@ -6,7 +6,7 @@ import builtins
 import inspect
 import io
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -14,6 +14,7 @@ from unittest.mock import patch
 
 from course.exercises.evidence import described, picture_of_case
 from course.exercises.exercise import Bug, Function, Mistake
+from course.exercises.slips import slip_behind
 from tictactoe.errors import explain
 from tictactoe.guard import Stopped, after, run_guarded
 
@@ -32,11 +33,6 @@ ENDLESS_RECURSION = Bug(
     " the move, or the same state again?",
 )
 EXITS = Bug("calling exit()", "`exit()` ends Python. To leave a function, use `return`.")
-RETURNS_NONE = Bug(
-    "returning None",
-    "A function that reaches its end without `return` gives back None. Printing an answer is not"
-    " returning it.",
-)
 
 
 @dataclass(frozen=True)
@@ -59,8 +55,8 @@ def _no_input(prompt: object = "") -> NoReturn:
 class Trial:
     """One check of one function."""
 
-    def __init__(self, function: Function) -> None:
-        self.function = function
+    def __init__(self, function: Function, parameters: Sequence[str]) -> None:
+        self.function, self._parameters = function, parameters
         # What the call at fault printed: learners debug with print.
         self.printed = ""
         self._output = _Printed()
@@ -90,14 +86,14 @@ class Trial:
     def __call__(self, *arguments: Any) -> Any:
         """The function's result. An error is a Mistake."""
         if isinstance(result := self.attempt(*arguments), Raised):
-            raise self.mistake(f"raised {explain(result.error)}")
+            raise self.mistake(f"raised {explain(result.error)}", slip_behind(result.error))
         return result
 
     def mistake(self, what_it_did: str, bug: Bug | None = None) -> Mistake:
         """A Mistake about the latest call."""
         self.keep_printed()
         case = self._arguments
-        message = f"{described(case)} function {what_it_did}."
+        message = f"{described(case, self._parameters)} function {what_it_did}."
         return Mistake(message, bug, picture_of_case(case))
 
     def keep_printed(self) -> None:

@@ -26,7 +26,7 @@ def test_a_whole_game_by_mouse_in_the_first_lesson(lab):
             square(view, marks(view).index(".") + 1).click()
             settled(view)
         expect(view.locator(".title")).to_have_text("alphabeta (O) wins.")
-        expect(view.locator(".notes")).to_contain_text("alphabeta 1")
+        expect(view.locator(".notes")).to_contain_text("alphabeta won 1")
         expect(view.locator(".notes")).to_contain_text("X lost it at move")
         press(view, "Start")
         expect(view.locator(".sentence")).to_have_text("X to move.")

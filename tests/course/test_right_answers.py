@@ -74,3 +74,10 @@ def test_a_variation_passes(variation):
 def test_another_form_passes(name, answer):
     verdict = check(name, answer, record=False)
     assert verdict.status == "passed", verdict.message
+
+
+@pytest.mark.parametrize("style", [(), FAIL_HARD])
+def test_only_a_search_that_cuts_on_ties_is_told_that_it_makes_every_cut(style):
+    eager, strict = (edited("alphabeta", *style, ">=", test) for test in (">=", ">"))
+    assert "every cut" in check("alphabeta", eager, record=False).message
+    assert "Cut on >= rather than >" in check("alphabeta", strict, record=False).message

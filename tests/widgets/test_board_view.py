@@ -20,10 +20,10 @@ def test_a_win_is_scored_explained_and_can_be_undone():
     view = play(lowest)
     screen = click(view, 7, 8, 9)
     assert screen["title"] == "You (X) win."
-    assert screen["notes"][0] == "Score: You 1 · draws 0 · lowest 0"
+    assert screen["notes"][0] == "You won 1 · 0 drawn · lowest won 0"
     assert "O lost it at move 2, on square 1 (dashed). Square 5 would" in screen["notes"][1]
     assert len(screen["steps"]) == 6
-    assert send(view, "undo")["notes"] == ["Score: You 0 · draws 0 · lowest 0"]
+    assert send(view, "undo")["notes"] == ["You won 0 · 0 drawn · lowest won 0"]
     assert str(view.board) == "OO./.../XX."
 
 
@@ -32,7 +32,7 @@ def test_the_score_follows_the_players_when_they_swap():
     click(view, 7, 8, 9)
     screen = send(view, "swap")
     assert (str(view.board), screen["title"]) == ("X../.../...", "Your move. You are O.")
-    assert screen["notes"][0] == "Score: lowest 0 · draws 0 · You 1"
+    assert screen["notes"][0] == "lowest won 0 · 0 drawn · You won 1"
 
 
 def test_a_lost_game_can_be_retried_from_its_mistake():

@@ -128,3 +128,14 @@ def test_with_no_graphviz_at_all_the_tree_is_text(monkeypatch):
     picture = show_tree(alphabeta, TEXTBOOK).picture()
     assert "Graphviz was not found" in picture.legend
     assert sum("pruned:\u00a01" in line for line in words(picture.markup())) == 2
+
+
+def test_a_function_that_raises_gets_a_note_with_its_line():
+    assert "ZeroDivisionError: division by zero (line" in show_tree(lambda s: 1 / 0, POSITION).alt
+
+
+def test_other_branches_fold_to_make_room():
+    view = game_tree(Board())
+    for key in ("n-4", "n-8", "n-8-0"):
+        picture = send(view, "fold", key)["picture"]
+    assert 'data-key="n-8-0-0"' in picture and 'data-key="n-4-0"' not in picture

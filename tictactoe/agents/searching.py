@@ -49,7 +49,8 @@ class SearchAgent(TieKnowingAgent):
             if not is_number(value) or value != value:
                 raise ValueError(f"{self.name} returned {quote(value)} for {after}, not a number")
             values[move] = -value
-        return Scores("value", values, {move: signed(value) for move, value in values.items()})
+        labels = {move: signed(value) for move, value in values.items()}
+        return Scores("its value for the player who makes it", values, labels)
 
 
 class MinimaxAgent(TieKnowingAgent):
@@ -133,7 +134,7 @@ def lookahead_scores(state: State, values: dict[Move, float], depth: float) -> S
         return f"{'win' if value > 0 else 'lose'} in {(plies + 1) // 2}"
 
     unit = (
-        "the result with best play, and in how many turns"
+        "the result with best play, counting the mover's turns"
         if exact
         else f"heuristic score {depth} plies ahead"
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from numbers import Integral
 
 from tictactoe.errors import is_number, quote
@@ -12,6 +12,7 @@ from tictactoe.game.rules import TIC_TAC_TOE, Line, Permutation, Rules, rules_or
 from tictactoe.pictured import Pictured
 
 OTHER = {"X": "O", "O": "X"}
+_blank = object.__new__
 
 
 class Board(Pictured):
@@ -89,27 +90,28 @@ class Board(Pictured):
 
     def play(self, square: int) -> Board:
         """The position after the side to move marks a square."""
-        moves, rules = self._moves, self._rules
-        if type(square) is not int or square not in moves:
+        if type(square) is not int or square not in self._moves:
             square = self._legal(square)
-        at = moves.index(square)
-        moves = moves[:at] + moves[at + 1 :]
-        if rules.gravity and square > rules.columns:
-            moves = tuple(sorted((*moves, square - rules.columns)))
-        marks = self._mine | 1 << square
-        outcome = None if moves else 0
-        for mask in rules._masks_through[square]:
-            if marks & mask == mask:
-                moves, outcome = (), -1
-                break
         # Built field by field, since every search spends most of its time here.
-        after = object.__new__(Board)
-        after._rules = rules
+        after = _blank(Board)
+        after._rules = rules = self._rules
         after._mine = self._theirs
-        after._theirs = marks
-        after._to_move = OTHER[self._to_move]
+        after._theirs = marks = self._mine | 1 << square
+        after._to_move = "O" if self._to_move == "X" else "X"
+        if tables := rules._tables:
+            is_won = tables[0][marks]
+            moves = () if is_won else tables[1][marks | self._theirs]
+        else:
+            is_won = False
+            for mask in rules._masks_through[square]:
+                if marks & mask == mask:
+                    is_won = True
+            at = self._moves.index(square)
+            moves = () if is_won else self._moves[:at] + self._moves[at + 1 :]
+            if rules.gravity and square > rules.columns and not is_won:
+                moves = tuple(sorted((*moves, square - rules.columns)))
         after._moves = moves
-        after._outcome = outcome
+        after._outcome = None if moves else -1 if is_won else 0
         return after
 
     def _legal(self, square: object) -> int:
@@ -141,8 +143,9 @@ class Board(Pictured):
             return self._to_move
         return OTHER[self._to_move] if self._theirs >> square & 1 else "."
 
-    # Without this, Python would loop over a board by asking for square 0.
-    __iter__ = None
+    def __iter__(self) -> Iterator[str]:
+        """The marks, from square 1 on."""
+        return map(self.__getitem__, self._rules.squares)
 
     def transformed(self, symmetry: Permutation) -> Board:
         """This position turned or flipped by one of `rules.symmetries`."""

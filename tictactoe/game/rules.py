@@ -9,6 +9,7 @@ from functools import cached_property
 from tictactoe.errors import quote, whole_number
 
 LARGEST_SIDE = 19
+LARGEST_TABULATED = 9
 
 Line = tuple[int, ...]
 # Maps each square to the square it lands on.
@@ -27,6 +28,8 @@ class Rules:
     lines: tuple[Line, ...]
     gravity: bool = False
     _recipe: str = field(default="", compare=False, kw_only=True)
+    # On a small board, for each bit mask: whether those marks win, and the moves if they are taken.
+    _tables: tuple[list[bool], list[Line]] | None = field(default=None, compare=False, init=False)
 
     def __post_init__(self) -> None:
         _check_sides(self.rows, self.columns)
@@ -37,6 +40,15 @@ class Rules:
         if not lines or () in lines:
             raise ValueError("rules need at least one winning line, and every line a square")
         object.__setattr__(self, "lines", tuple(sorted(lines)))
+        is_small = self.size <= LARGEST_TABULATED and not self.gravity
+        object.__setattr__(self, "_tables", self._tabulate() if is_small else None)
+
+    def _tabulate(self) -> tuple[list[bool], list[Line]]:
+        every_mask = range(2 << self.size)
+        return (
+            [any(marks & mask == mask for mask in self._masks) for marks in every_mask],
+            [tuple(s for s in self.squares if not taken >> s & 1) for taken in every_mask],
+        )
 
     @classmethod
     def in_a_row(cls, rows: int = 3, columns: int = 3, k: int = 3) -> Rules:

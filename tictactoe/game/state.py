@@ -39,6 +39,9 @@ class Wrapper:
     def __getitem__(self, key: Any) -> Any:
         return self.inner[key]
 
+    def __iter__(self) -> Any:
+        return iter(self.inner)
+
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.inner == other.inner
 

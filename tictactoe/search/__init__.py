@@ -8,6 +8,10 @@ from tictactoe.search.tracing import trace
 
 minimax = refusing_large_games(full.minimax)
 negamax = refusing_large_games(full.negamax)
+max_value = refusing_large_games(full.max_value)
+min_value = refusing_large_games(full.min_value)
+pruning_max = refusing_large_games(full.pruning_max, PRUNED)
+pruning_min = refusing_large_games(full.pruning_min, PRUNED)
 quick_negamax = refusing_large_games(full.quick_negamax)
 alphabeta = refusing_large_games(full.alphabeta, PRUNED)
 
@@ -16,9 +20,13 @@ __all__ = [
     "centre_first",
     "count_nodes",
     "expected_line",
+    "max_value",
+    "min_value",
     "minimax",
     "negamax",
     "order_moves",
+    "pruning_max",
+    "pruning_min",
     "quick_negamax",
     "trace",
     "with_order",

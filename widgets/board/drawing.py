@@ -6,7 +6,7 @@ from tictactoe.agents.base import Scores
 from tictactoe.game import Board
 from tictactoe.judging.games import Game, LosingMove
 from widgets.drawing import svg
-from widgets.drawing.boards import Grid
+from widgets.drawing.boards import Grid, favourites
 
 
 def large_grid(board: Board) -> Grid:
@@ -18,7 +18,7 @@ def position(game: Game, scores: Scores | None = None) -> str:
     board = game.end
     grid = large_grid(board)
     drawn = grid.position(board, game.moves[-1] if game.moves else None)
-    drawn += grid.labels(scores.labels, scores.best) if scores else ""
+    drawn += grid.labels(scores.labels, favourites(scores)) if scores else ""
     return drawn + grid.numbers(board.moves)
 
 

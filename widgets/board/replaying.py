@@ -13,7 +13,7 @@ from widgets.drawing.galleries import game_picture
 from widgets.drawing.picture import Picture, notice
 from widgets.live.screen import Screen, Step
 from widgets.live.view import LiveView
-from widgets.words import squares
+from widgets.words import listed, squares
 
 
 def post_mortem(game: Game) -> tuple[LosingMove | None, str]:
@@ -38,7 +38,9 @@ def steps_of(game: Game, fatal: LosingMove | None) -> list[Step]:
     for index, square in enumerate(game.moves):
         sentence = f"{states[index].to_move} plays {square}{_effect(states[index], square)}."
         if fatal and fatal.index == index:
-            sentence += " This is the move that loses" + (": ✓ would not." if fatal.better else ".")
+            sentence += " This is the move that loses." + " A ✓ marks a safe one." * bool(
+                fatal.better
+            )
         steps.append(Step(index + 1, sentence))
     return steps
 
@@ -51,7 +53,7 @@ def _effect(board: Board, square: int) -> str:
     threats = winning_squares(after, board.to_move)
     effect = " to block" if blocks else ""
     if threats:
-        effect += f", threatening {' and '.join(map(str, threats))}"
+        effect += f", threatening {listed(threats)}"
     return effect + (": a fork" if len(threats) > 1 else "")
 
 

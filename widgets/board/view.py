@@ -140,14 +140,14 @@ class BoardView(LiveView):
     def _notes(self) -> list[str]:
         table, score = self._table, self._table.score
         x, o = table.name("X"), table.name("O")
-        notes = [f"Score: {x} {score[x]} · draws {score[None]} · {o} {score[o]}"]
+        notes = [f"{x} won {score[x]} · {score[None]} drawn · {o} won {score[o]}"]
         if self._scores:
             adviser = (table.adviser or self._fallback).name
             notes.append(
                 f"How {adviser} rates each move for {self.board.to_move}: {self._scores.unit}."
                 " Its favourites are bold."
             )
-        elif not table.game.moves and table.humans:
+        if not table.game.moves and table.humans:
             keys = ", or a square's number" if self.board.rules.size <= 9 else ""
             notes.append(f"Click a square. Or Tab to the board: use the arrows and Enter{keys}.")
         return [*notes, self._remark] if self._remark else notes

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from tictactoe.agents.base import Scores
 from tictactoe.game import Board, Rules
 from widgets.drawing import svg
 
@@ -106,3 +107,8 @@ def situation(board: Board) -> str:
     if board.outcome is None:
         return f"{board.to_move} to move"
     return f"{board.winner} has won" if board.winner else "A draw"
+
+
+def favourites(scores: Scores) -> list[int]:
+    """The moves to highlight. Where all tie none is, lest a board full of losses look cheerful."""
+    return scores.best if len(scores.best) < len(scores.values) else []

@@ -8,7 +8,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from tictactoe.errors import quote
+from tictactoe.errors import explain, quote
 from tictactoe.files import write_atomically
 from widgets.drawing import svg
 from widgets.drawing.theme import standalone_css
@@ -104,5 +104,8 @@ def notice(words: str) -> Picture:
     return Picture("", frame + lines, 628, height + 20, description=words)
 
 
-def waiting(error: NotImplementedError) -> Picture:
-    return notice(str(error) or "This is waiting for a function that is not written yet.")
+def waiting(error: Exception) -> Picture:
+    """In place of a picture that needs a function which is not written, or not right, yet."""
+    if isinstance(error, NotImplementedError):
+        return notice(str(error) or "This is waiting for a function that is not written yet.")
+    return notice(f"This stopped with {explain(error)}. Get your function past its check first.")

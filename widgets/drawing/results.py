@@ -24,7 +24,7 @@ def match_picture(match: Match) -> Picture:
 def report_card_picture(card: ReportCard) -> Picture:
     sections = [_seat(card, card.as_x), _seat(card, card.as_o), _blunders(card)]
     if card.tries is None:
-        method = "Checked in every position, with every tie counted against it."
+        method = "Checked in every position, with every move that it might choose."
     else:
         times = "once" if card.tries == 1 else f"{card.tries} times"
         method = f"Asked for its move {times} in every position."

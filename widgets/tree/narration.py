@@ -79,7 +79,7 @@ class Narration:
             window = following.window if following else None
             sentence += _narrowing(shown, child.window, window)
             if following is None and len(tried) == len(shown.children):
-                sentence += f" No move is left: {_settling(shown, best)}"
+                sentence += f" That was the last move, {_settling(shown, best)}"
             order = self._times[child.node][1] + 0.3
             moments.settled = self._say(shown, order, sentence, _window_detail(shown, window))
             if best is not None:
@@ -130,8 +130,8 @@ def _compared(shown: Shown, child: Shown, best: float | None) -> tuple[float | N
 
 def _settling(shown: Shown, best: float | None) -> str:
     if best != shown.value:
-        return f"the function returns {shown.value_text}."
-    return f"its value is {shown.value_text}."
+        return f"yet the function returns {shown.value_text}, not {shown.number(best)}."
+    return f"so the value here is {shown.value_text}."
 
 
 def _narrowing(
@@ -150,10 +150,10 @@ def _window_detail(shown: Shown, window: tuple[float, float] | None) -> str:
     high, low = ("X", "O") if shown.mover in "XO" else ("Max", "Min")
     alpha, beta = window
     floor = "nothing yet" if alpha == -inf else f"at least {shown.number(alpha)}"
-    ceiling = "nothing yet" if beta == inf else f"at most {shown.number(beta)}"
+    ceiling = "has set no limit yet" if beta == inf else f"can hold {high} to {shown.number(beta)}"
     return (
-        f"α = {shown.number(alpha)}: {high} is sure of {floor}."
-        f"  β = {shown.number(beta)}: {low} is sure of {ceiling}."
+        f"Now α = {shown.number(alpha)}: {high} is sure of {floor}."
+        f"  β = {shown.number(beta)}: {low} {ceiling}."
     )
 
 

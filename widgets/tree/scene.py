@@ -16,7 +16,7 @@ from widgets.tree.narration import Narration, departure_text, finding
 from widgets.tree.outline import Outline, Path, SearchOutline, Shown, size_text
 
 MOST_AT_FIRST = 42
-MOST_SHOWN = 400
+MOST_SHOWN = 100
 GAP = 4
 MOST_STRETCH = 1.25
 
@@ -50,9 +50,9 @@ class Scene:
             if path[:-1] in self.opened and self._fits(self.opened | {path}):
                 self.opened.add(path)
 
-    def _fits(self, opened: set[Path]) -> bool:
+    def _fits(self, opened: set[Path], most: int = MOST_AT_FIRST) -> bool:
         root = self.outline.show(opened)
-        if sum(1 for _ in root.walk()) > MOST_AT_FIRST:
+        if sum(1 for _ in root.walk()) > most:
             return False
         try:
             right = max(self._places(root).values()) + self.glyphs.column / 2
@@ -68,10 +68,11 @@ class Scene:
 
     def toggle(self, key: str) -> None:
         path = next(shown.path for shown in self.root.walk() if shown.key == key)
-        root = self.outline.show(self.opened ^ {path})
-        if path not in self.opened and sum(1 for _ in root.walk()) > MOST_SHOWN:
-            raise ValueError(f"that would show over {MOST_SHOWN} nodes: fold another branch first")
-        self.opened, self.root = self.opened ^ {path}, root
+        opened = self.opened ^ {path}
+        if path in opened and not self._fits(opened, MOST_SHOWN):
+            # Other branches fold to make room.
+            opened = {path[:length] for length in range(len(path) + 1)}
+        self.opened, self.root = opened, self.outline.show(opened)
         vars(self).pop("narration", None)
 
     @cached_property

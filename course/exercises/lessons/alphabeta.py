@@ -84,7 +84,9 @@ CACHED_BOUND = Bug(
     " or make alpha and beta part of its key.",
 )
 NEVER_PRUNES = Bug(
-    "never pruning", "Leave the loop as soon as `alpha >= beta`.", _styles(cuts=lambda a, b: False)
+    "never pruning",
+    "After each move, raise `alpha` to `best`. Then leave the loop if `alpha >= beta`.",
+    _styles(cuts=lambda a, b: False),
 )
 WORK_BUGS = (
     NEVER_PRUNES,
@@ -107,6 +109,10 @@ WORK_BUGS = (
 )
 # Correct, though a child that returns the limit itself can then never cause a cut.
 TIMID = AlphaBeta(cuts=lambda alpha, beta: alpha > beta, fail_hard=True)
+CUT_ON_TIES = (
+    "It prunes, but it misses the cuts where alpha equals beta, and tic-tac-toe is full of those."
+    " Cut on `>=` rather than `>`, and it will visit several times fewer nodes."
+)
 WINDOWS = [(-1, 0), (0, 1), (-inf, 0), (0, inf), (-0.5, 0.5)]
 
 
@@ -190,6 +196,12 @@ def _wasteful(trial: Trial, bug: Bug | None) -> Mistake:
     return Mistake("The values are right, but your function searches branches it could prune.", bug)
 
 
+def _cuts_on_ties(trial: Trial) -> bool:
+    board = Board.parse("X../.O./..X")
+    theirs = _visits(trial, board)
+    return len(theirs.opened) <= len(_visits(full.alphabeta, board, like=theirs).opened)
+
+
 def _check_work(trial: Trial, windows: list[Case]) -> str:
     for tree in _trees():
         theirs = _visits(trial, tree)
@@ -197,9 +209,9 @@ def _check_work(trial: Trial, windows: list[Case]) -> str:
         if len(theirs.opened) > len(_visits(full.alphabeta, tree, like=theirs).opened):
             break
     else:
-        return "It makes every cut that it can."
+        return "It makes every cut that it can." if _cuts_on_ties(trial) else CUT_ON_TIES
     if _works_like(trial, (TIMID,), windows):
-        return "It prunes, and would prune far more if it cut on `>=` rather than `>`."
+        return CUT_ON_TIES
     named = (bug for bug in WORK_BUGS if _works_like(trial, bug.versions, windows))
     raise _wasteful(trial, next(named, None))
 

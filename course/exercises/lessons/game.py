@@ -44,6 +44,10 @@ def _without_diagonals(board: Board) -> str | None:
     return next((m for m in "XO" for line in straight if all(board[s] == m for s in line)), None)
 
 
+def _by_last_square(board: Board) -> str | None:
+    return next((board[line[-1]] for line in board.rules.lines if board[line[-1]] != "."), None)
+
+
 WINNER_BUGS = (
     Bug(
         "three empty squares count as a line",
@@ -62,6 +66,16 @@ WINNER_BUGS = (
         "only one player can win",
         "Look for three of either mark.",
         (partial(_first_filled, marks="X"), partial(_first_filled, marks="O")),
+    ),
+    Bug(
+        "no line is ever found",
+        "Compare the marks, `board[square]`, and not the squares' numbers. Marks are capitals.",
+        (lambda board: None,),
+    ),
+    Bug(
+        "only one square of the line is tested",
+        '`a and b and c == "X"` compares only `c`. Write `a == b == c == "X"`.',
+        (_by_last_square,),
     ),
     Bug("missing the diagonals", "`board.rules.lines` has all eight lines.", (_without_diagonals,)),
 )

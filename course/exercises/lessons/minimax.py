@@ -181,7 +181,7 @@ MIN_BUGS = (
     MISSING_DRAWS.like(*(_min_value(ended=MISSES_DRAWS.ended, starts=s) for s in _LOOPS)),
     PLAYING_ON.like(*(_min_value(ended=PLAYS_ON.ended, starts=s) for s in _LOOPS)),
     Bug(
-        "Min's outcome is not turned round",
+        "an outcome has the wrong sign",
         "On Min's turn, `state.outcome` is Min's result. Both functions report Max's, so Min's"
         " must negate it. Max's must not.",
         tuple(_min_value(leaf_signs=signs) for signs in ((1, 1), (-1, -1), (-1, 1))),
@@ -237,6 +237,16 @@ BEST_MOVE_BUGS = (
         (solve, lambda board: -solve(board)),
     ),
     STARTS_AT_ZERO.like(_move_from_zero),
+    Bug(
+        "no move when every move loses",
+        "A loss is not greater than -1, so none is chosen. Start the best value at `-inf`.",
+        (lambda board: AnyOf(optimal_moves(board) if solve(board) >= 0 else [None]),),
+    ),
+    Bug(
+        "returning a place in the list, not the move",
+        "`index` says where the best value stands. The move is at that place in `state.moves`.",
+        (lambda board: AnyOf([board.moves.index(move) for move in optimal_moves(board)]),),
+    ),
 )
 
 
@@ -299,9 +309,14 @@ QUICK_BUGS = (
         ),
     ),
     Bug(
+        "best value started at -1",
+        "A quick loss now scores below -1. Start from `-inf`.",
+        tuple(Negamax(score=full.quick_negamax, start=(start,)) for start in (-1, -2)),
+    ),
+    Bug(
         "all wins still count the same",
-        "Scale the outcome by the empty squares, and check that your function calls itself, not"
-        " the plain `negamax`.",
+        "Scale the outcome by `board.empties` (`board.moves` is empty once the game is over), and"
+        " check that your function calls itself, not the plain `negamax`.",
         (solve, _bonus_at_top_only),
     ),
 )

@@ -9,7 +9,8 @@ from course.exercises.comparing import InAnyOrder, alone, boards, compare
 from course.exercises.evidence import with_replies, written
 from course.exercises.exercise import Bug, Exercise, Mistake
 from course.exercises.lessons.minimax import NO_MINUS, VALUE_BELOW, optimal_moves
-from course.exercises.trial import RETURNS_NONE, Trial
+from course.exercises.slips import RETURNS_NONE
+from course.exercises.trial import Trial
 from tictactoe.errors import is_number
 from tictactoe.game import Board, NumberTree, positions, winning_squares
 from tictactoe.judging import solve
@@ -133,7 +134,8 @@ WORST_FIRST = Bug(
 )
 NO_THREATS = Bug(
     "blind to threats",
-    "It helps, but a move that wins, or that stops a win, is the likeliest of all to cause a cut.",
+    "A winning move does not always come first, though it is the likeliest of all to cause a cut."
+    " If you meant it to, note that a `set` forgets the order of its items.",
 )
 NO_FAVOURITES = Bug(
     "all quiet moves count alike",
