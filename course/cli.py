@@ -15,7 +15,8 @@ from tictactoe.errors import unknown_name
 USAGE = """\
 %(prog)s [--dir DIR] [jupyter lab options]   open the lessons in JupyterLab
        %(prog)s test [pytest options]               run every test
-       %(prog)s refresh [NOTEBOOK...]               re-run the shipped notebooks and save them"""
+       %(prog)s refresh [NOTEBOOK...]               re-run the shipped notebooks and save them
+       %(prog)s measure [EXPERIMENT...]             rebuild the results that lessons plot"""
 
 
 def _open(program: str, arguments: list[str]) -> int:
@@ -49,7 +50,11 @@ def _in_environment(module: str) -> Callable[[str, list[str]], int]:
     return command
 
 
-COMMANDS = {"test": _test, "refresh": _in_environment("course.refresh")}
+COMMANDS = {
+    "test": _test,
+    "refresh": _in_environment("course.refresh"),
+    "measure": _in_environment("course.experiments"),
+}
 INSTALLED = "tictactoe-course"
 
 

@@ -15,6 +15,9 @@ TITLES = {
     1: "The game",
     2: "Minimax",
     3: "Alpha-beta",
+    4: "When you cannot see the end",
+    5: "Rollouts and bandits",
+    6: "Monte Carlo tree search",
 }
 
 

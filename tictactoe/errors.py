@@ -57,6 +57,10 @@ def real_number(name: str, value: Any, least: float, most: float) -> float:
     return float(value)
 
 
+def seconds_allowed(seconds: Any) -> float:
+    return real_number("seconds", seconds, 0.001, 3600)
+
+
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> ValueError:
     """The error for a misspelt name: the nearest one if any is near, else the whole list."""
     known = list(known)

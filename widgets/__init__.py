@@ -5,16 +5,28 @@ from widgets.board.view import play
 from widgets.display import side_by_side
 from widgets.drawing.charts import bar_chart
 from widgets.drawing.galleries import show_boards
+from widgets.drawing.opinions import show_lines, show_scores
+from widgets.drawing.plots import interval_chart, line_chart
+from widgets.exploring import explore
 from widgets.listing import show_code
+from widgets.sampling.bandit import bandit
+from widgets.sampling.view import show_mcts
 from widgets.tree.view import game_tree, show_tree
 
 __all__ = [
+    "bandit",
     "bar_chart",
+    "explore",
     "game_tree",
+    "interval_chart",
+    "line_chart",
     "play",
     "replay",
     "show_boards",
     "show_code",
+    "show_lines",
+    "show_mcts",
+    "show_scores",
     "show_tree",
     "side_by_side",
 ]

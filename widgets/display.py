@@ -7,7 +7,7 @@ from tictactoe.judging.games import Game, Match
 from tictactoe.judging.report_card import ReportCard
 from tictactoe.search.tracing import Trace
 from widgets.drawing.galleries import board_picture, game_picture
-from widgets.drawing.picture import Picture, arranged
+from widgets.drawing.picture import WIDEST, Picture, arranged
 from widgets.drawing.results import match_picture, report_card_picture
 from widgets.live.view import LiveView
 from widgets.tree.outline import GameOutline, SearchOutline
@@ -46,5 +46,5 @@ def side_by_side(*things: object, title: str = "") -> Picture:
     for thing in things:
         if (picture := picture_of(thing)) is None:
             raise ValueError(f"a {type(thing).__name__} has no picture to set beside another")
-        parts.append(picture.framed())
+        parts.append(picture.framed(WIDEST / max(1, min(3, len(things))) - 24))
     return Picture(title, *arranged(parts), description=" ".join(part.alt for part in parts))

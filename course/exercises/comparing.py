@@ -41,6 +41,13 @@ class Wanted:
         raise NotImplementedError
 
 
+class Anything(Wanted):
+    """What a wrong version gives where it depends on chance."""
+
+    def allows(self, got: object) -> bool:
+        return True
+
+
 @dataclass(frozen=True)
 class AnyOf(Wanted):
     options: Sequence[Any]
@@ -76,6 +83,9 @@ def agrees(got: Any, wanted: Any) -> bool:
     if isinstance(wanted, list | tuple):
         same_length = isinstance(got, list | tuple) and len(got) == len(wanted)
         return same_length and all(map(agrees, got, wanted))
+    if isinstance(wanted, dict):
+        same_keys = isinstance(got, dict) and got.keys() == wanted.keys()
+        return same_keys and all(agrees(got[key], wanted[key]) for key in wanted)
     return type(got) is type(wanted) and bool(got == wanted)
 
 

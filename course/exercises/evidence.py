@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from tictactoe.agents.searching import signed
 from tictactoe.errors import is_number, quote
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.state import unwrap
+from tictactoe.sampling import Node
 from widgets.display import picture_of
 from widgets.drawing.boards import situation
 from widgets.drawing.galleries import captioned, gallery
@@ -23,6 +26,10 @@ Case = tuple[Any, ...]
 def written(value: object) -> str:
     if isinstance(value, float):
         return f"{value + 0:.6g}"
+    if isinstance(value, Random):
+        return "Random(…)"
+    if inspect.isfunction(value):
+        return value.__name__
     return quote(unwrap(value), 90)
 
 
@@ -39,6 +46,7 @@ def described(case: Case, parameters: Sequence[str]) -> str:
 
 def picture_of_case(case: Case, expected: str = "", got: str = "") -> Picture | None:
     state = unwrap(case[0]) if case else None
+    state = state.state if isinstance(state, Node) else state
     title = f"Expected {expected}, got {got}." if expected else ""
     if isinstance(state, Board):
         return gallery(title, [captioned(state, situation(state))])

@@ -89,3 +89,29 @@ def test_stepping_folding_and_editing_a_tree(lab):
         notebook.theme("Dark")
         assert ink() != light
         notebook.theme("Light")
+
+
+def test_all_four_phases_of_mcts(lab):
+    with lab.open("06-monte-carlo-tree-search.ipynb") as notebook:
+        notebook.run_all()
+        view = settled(notebook.view_after("show_mcts(late)"))
+        press(view, "+10")
+        for phase in ("selection", "expansion", "simulation", "backpropagation"):
+            press(view, "Next phase ›")
+            expect(view.locator(".title")).to_contain_text(f"Iteration 11: {phase}")
+            expect(view.locator(".sentence")).not_to_be_empty()
+        press(view, "‹ Back")
+        expect(view.locator(".title")).to_contain_text("simulation")
+
+
+def test_a_slider_and_a_large_board_that_answers_while_its_agent_thinks(lab):
+    imports = "from tictactoe import *; from widgets import *"
+    slider = "explore(lambda d: show_scores(f'alphabeta:{d}', Board().play(1)), d=range(1, 7))"
+    with lab.scratch(imports, slider, "play('mcts:600s', Board(Rules.connect_four()))") as notebook:
+        scores, board = (settled(notebook.views.nth(index)) for index in (0, 1))
+        square(board, 4).click()
+        expect(board.locator(".title")).to_contain_text("is thinking")
+        scores.get_by_role("slider").press("End")
+        expect(scores.locator(".title")).to_have_text("alphabeta:6 would play square 5.")
+        press(board, "Undo")
+        assert marks(board) == "." * 42

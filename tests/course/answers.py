@@ -1,15 +1,22 @@
 """Answers as learners write them: mostly the solution with a few words changed."""
 
+import math
 from functools import cache
-from math import inf
 
 import tictactoe.game
+import tictactoe.sampling
 import tictactoe.search
 from course.exercises.catalogue import EXERCISES
 
 
 def function(exercise, source):
-    namespace = {"inf": inf, "cache": cache, **vars(tictactoe.game), **vars(tictactoe.search)}
+    namespace = {
+        **vars(math),
+        **vars(tictactoe.sampling),
+        "cache": cache,
+        **vars(tictactoe.game),
+        **vars(tictactoe.search),
+    }
     exec(source, namespace)
     return namespace[f"my_{EXERCISES[exercise].solution[-1].__name__}"]
 

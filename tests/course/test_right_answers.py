@@ -31,6 +31,19 @@ VARIATIONS = [
     ("alphabeta", "    best = -inf", "    best = -inf\n    print(state)"),
     ("best_moves", "return [move for move in values if values[move] == best]", "return {m for m in values if values[m] == best}"),
     ("order_moves", "return sorted(", "yield from sorted("),
+    ("depth_limited", "break", "pass"),
+    ("depth_limited", "depth == 0", "depth <= 0", *FAIL_HARD),
+    ("deepen", "board.empties + 1", "50"),
+    ("expectimax", "def my_exp", "@cache\ndef my_exp"),
+    ("rollout", "sign = -1", "other = state.to_move; sign = 0", "(1 + sign * state.outcome) / 2", "{None: 0.5, other: 0}.get(state.winner, 1)"),
+    ("rollout", "rng.choice(state.moves)", "state.moves[rng.randrange(len(state.moves))]"),
+    ("ucb1", "sqrt(log(all_visits) / visits)", "(log(all_visits) / visits) ** 0.5"),
+    ("uct", "score > best", "score >= best"),
+    ("select", "node.children and", "node.state.outcome is None and"),
+    ("expand", "rng.choice(node.untried)", "node.untried[-1]"),
+    ("sharp_rollout", "winning_squares(state, state.to_move)", "[m for m in state.moves if state.play(m).winner]"),
+    ("backpropagate", "while ", "if ", "node = node.parent", "my_backpropagate(node.parent, score)"),
+    ("reuse", "[root, *root.children]", "[]"),
 ]  # fmt: skip
 
 WITH_HELPERS = """

@@ -2,8 +2,9 @@
 
 from math import factorial, inf
 
+from course.experiments import measured
 from tests.oracle import brute_force, unfinished
-from tictactoe import Board, Rules, audit
+from tictactoe import Board, Rules, audit, make_agent
 from tictactoe.game.size import estimate_nodes
 from tictactoe.judging.games import losing_move
 from tictactoe.search import alphabeta
@@ -34,3 +35,20 @@ def test_03_ties_on_bounds_admit_a_blunder_in_1130_positions():
         return any(values[m] == best != -brute_force(board.play(m))[0] for m in values)
 
     assert sum(map(admits_blunder, unfinished())) == 1130
+
+
+def test_04_the_slowest_forced_win_takes_five_plies():
+    assert max(plies for value, plies in map(brute_force, unfinished()) if value) == 5
+
+
+def test_04_a_second_ply_makes_up_for_a_weight():
+    four = Board.parse("X.O./.X../..X./O...", Rules.in_a_row(4, 4, 4))
+    one, two = (make_agent(f"alphabeta:{d}", weights=[1, 3, 0]).choices(four) for d in (1, 2))
+    assert 16 not in one and two == [16]
+
+
+def test_06_what_the_stored_curves_show():
+    assert measured("mcts-budget")["most visits"][3000] == 0
+    short, long = measured("mcts-c").values()
+    assert long[0] > 0.9 * short[0] and short[0] > 2 * short[4]
+    assert short[1] < short[1.41] and long[1] < long[1.41]

@@ -2,5 +2,6 @@
 
 from tictactoe.agents.searching import SearchAgent
 from tictactoe.agents.specs import make_agent
+from tictactoe.agents.timed import on_the_clock
 
-__all__ = ["SearchAgent", "make_agent"]
+__all__ = ["SearchAgent", "make_agent", "on_the_clock"]

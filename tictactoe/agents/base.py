@@ -33,7 +33,11 @@ class Agent:
         if seed is not None and (not isinstance(seed, int) or isinstance(seed, bool)):
             raise ValueError(f"a seed is a whole number or None, not {quote(seed)}")
         self.name = name
-        self._rng = random.Random(seed)
+        self._seed, self._rng = seed, random.Random(seed)
+
+    def _aside(self, state: State) -> random.Random:
+        """Chance for a side question, so that asking for scores never changes a seeded game."""
+        return random.Random(None if self._seed is None else f"{self._seed} {state}")
 
     def __call__(self, state: State) -> Move:
         raise NotImplementedError

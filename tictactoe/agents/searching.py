@@ -78,8 +78,11 @@ class MinimaxAgent(TieKnowingAgent):
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
         require_searchable(self.name, state, self._growth, self._depth, self._most_nodes)
-        values = {move: -self._value(state.play(move), self._depth - 1) for move in state.moves}
-        return lookahead_scores(state, values, self._depth)
+        return self.scores_at(state, self._depth)
+
+    def scores_at(self, state: State, depth: float) -> Scores:
+        values = {move: -self._value(state.play(move), depth - 1) for move in state.moves}
+        return lookahead_scores(state, values, depth)
 
 
 class AlphaBetaAgent(MinimaxAgent):
@@ -95,10 +98,10 @@ class AlphaBetaAgent(MinimaxAgent):
         heuristic: Heuristic = default_heuristic,
     ) -> None:
         super().__init__(name, seed, depth, heuristic)
-        self._table = TableSearch(heuristic)
+        self.table = TableSearch(heuristic)
 
     def _value(self, state: State, depth: float) -> float:
-        return self._table.value(self._standard_form(state), depth)
+        return self.table.value(self._standard_form(state), depth)
 
     def _standard_form(self, state: State) -> State:
         """Lets mirrored moves share one search. Someone's own heuristic may tell them apart."""
@@ -108,15 +111,15 @@ class AlphaBetaAgent(MinimaxAgent):
 
     def _choices(self, state: State) -> list[Move]:
         require_searchable(self.name, state, self._growth, self._depth, self._most_nodes)
-        return self._best_at(state, self._depth)
+        return self.best_at(state, self._depth)
 
-    def _best_at(self, state: State, depth: float) -> list[Move]:
+    def best_at(self, state: State, depth: float) -> list[Move]:
         best, values = -inf, {}
         for move in by_potential(state) if isinstance(state, Board) else state.moves:
             # The window opens just below the best so far, so a tie is exact and never a bound.
             floor = nextafter(best, -inf)
             after = self._standard_form(state.play(move))
-            values[move] = -self._table.value(after, depth - 1, -inf, -floor)
+            values[move] = -self.table.value(after, depth - 1, -inf, -floor)
             best = max(best, values[move])
         return [move for move in state.moves if values[move] == best]
 
@@ -136,6 +139,6 @@ def lookahead_scores(state: State, values: dict[Move, float], depth: float) -> S
     unit = (
         "the result with best play, counting the mover's turns"
         if exact
-        else f"heuristic score {depth} plies ahead"
+        else f"its guess, {depth} {'ply' if depth == 1 else 'plies'} ahead"
     )
     return Scores(unit, values, {move: label(value) for move, value in values.items()})

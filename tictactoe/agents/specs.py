@@ -2,59 +2,102 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 from collections.abc import Callable
-from math import inf
+from typing import Any
 
 from tictactoe.agents.base import Agent, Player
+from tictactoe.agents.expecting import ExpectimaxAgent
+from tictactoe.agents.sampling import ExactFlatAgent, FlatAgent, MCTSAgent
 from tictactoe.agents.searching import AlphaBetaAgent, MinimaxAgent
 from tictactoe.agents.simple import RandomAgent, RuleAgent
+from tictactoe.agents.timed import DeepeningAgent
 from tictactoe.errors import quote, unknown_name, whole_number
+from tictactoe.sampling.searching import MOST_ITERATIONS
+from tictactoe.search.heuristics import weighted_lines
 
 DEEPEST = 361
 
+# From a spec and the text after its colon, if any: what builds the agent, and with which settings.
+Recipe = tuple[Callable[..., Agent], dict[str, Any]]
+Reader = Callable[[str, str | None], Recipe]
 
-def _plain(kind: type[Agent]) -> Callable[..., Agent]:
-    def build(name: str, argument: str | None, seed: int | None) -> Agent:
+
+def _plain(kind: type[Agent]) -> Reader:
+    def read(spec: str, argument: str | None) -> Recipe:
         if argument is not None:
-            raise ValueError(f"{quote(name)}: this agent takes nothing after the colon")
-        return kind(name, seed)
+            raise ValueError(f"{quote(spec)}: this agent takes nothing after the colon")
+        return kind, {}
 
-    return build
-
-
-def _with_depth(kind: type[MinimaxAgent]) -> Callable[..., Agent]:
-    def build(name: str, argument: str | None, seed: int | None) -> Agent:
-        depth = (
-            inf if argument is None else _count(f"the depth in {quote(name)}", argument, DEEPEST)
-        )
-        return kind(name, seed, depth)
-
-    return build
+    return read
 
 
-def _count(what: str, text: str, most: int) -> int:
-    is_whole = re.fullmatch(r"-?[0-9]{1,20}([_,][0-9]{3}){0,6}", text)
-    return whole_number(what, int(text.replace(",", "")) if is_whole else text, 1, most)
+def _counted(kind: type[Agent], what: str, most: int, timed: type[Agent] | None = None) -> Reader:
+    def read(spec: str, argument: str | None) -> Recipe:
+        if argument is None:
+            return kind, {}
+        if timed and re.fullmatch(r"-?([0-9]{1,20}\.?[0-9]*|\.[0-9]+) ?s", argument):
+            return timed, {"seconds": float(argument[:-1])}
+        is_whole = re.fullmatch(r"-?[0-9]{1,20}([_,][0-9]{3}){0,6}", argument)
+        number = int(argument.replace(",", "")) if is_whole else argument
+        return kind, {what: whole_number(f"the {what} in {quote(spec)}", number, 1, most)}
+
+    return read
 
 
-BUILDERS = {
+def _flat(spec: str, argument: str | None) -> Recipe:
+    if argument == "exact":
+        return ExactFlatAgent, {}
+    return _counted(FlatAgent, "rollouts", 1_000_000)(spec, argument)
+
+
+READERS: dict[str, Reader] = {
     "random": _plain(RandomAgent),
     "rules": _plain(RuleAgent),
-    "minimax": _with_depth(MinimaxAgent),
-    "alphabeta": _with_depth(AlphaBetaAgent),
+    "minimax": _counted(MinimaxAgent, "depth", DEEPEST),
+    "alphabeta": _counted(AlphaBetaAgent, "depth", DEEPEST, DeepeningAgent),
+    "expectimax": _counted(ExpectimaxAgent, "depth", DEEPEST),
+    "flat": _flat,
+    "mcts": _counted(MCTSAgent, "iterations", MOST_ITERATIONS, MCTSAgent),
 }
+# These come from the spec, which checks them, and never from an option.
+_IN_SPEC = {"name", "seed", "depth", "rollouts", "iterations", "seconds"}
 
 
-def make_agent(spec: str, seed: int | None = None) -> Agent:
-    """An agent from a spec: "random", "rules", "minimax[:depth]" or "alphabeta[:depth]"."""
+def make_agent(spec: str, seed: int | None = None, **options: Any) -> Agent:
+    """An agent from a spec such as "rules", "alphabeta:4", "mcts:1000" or "mcts:0.5s".
+
+    The searchers take `heuristic` or `weights`. "mcts" takes `c`, `rule`, `final`, `reuse` and
+    `phases`.
+    """
     if not isinstance(spec, str):
         raise ValueError(f"an agent's spec is text such as 'alphabeta:4', not {quote(spec)}")
     kind, colon, argument = (part.strip() for part in spec.partition(":"))
-    if kind.lower() not in BUILDERS:
-        raise unknown_name("agent", kind, BUILDERS)
+    if kind.lower() not in READERS:
+        raise unknown_name("agent", kind, READERS)
     name = kind.lower() + colon + argument
-    return BUILDERS[kind.lower()](name, argument if colon else None, seed)
+    build, settings = READERS[kind.lower()](name, argument if colon else None)
+    return build(name, seed, **settings, **_checked(kind.lower(), build, options))
+
+
+def _checked(kind: str, build: Callable[..., Agent], options: dict[str, Any]) -> dict[str, Any]:
+    if not options:
+        return {}
+    known = [name for name in inspect.signature(build).parameters if name not in _IN_SPEC]
+    known += ["weights"] * ("heuristic" in known)
+    for option in options:
+        if not known:
+            raise ValueError(f"{kind} takes no options, so not {quote(option)}")
+        if option not in known:
+            raise unknown_name(f"option of {kind}", option, known)
+    if "weights" in options:
+        if "heuristic" in options:
+            raise ValueError("give weights or a heuristic, not both")
+        options["heuristic"] = weighted_lines(options.pop("weights"))
+    if "heuristic" in options and not callable(options["heuristic"]):
+        raise ValueError(f"a heuristic is a function, not {quote(options['heuristic'])}")
+    return options
 
 
 def as_player(agent: str | Player, seed: int | None = None) -> Player:

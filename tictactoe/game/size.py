@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import inspect
 import random
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from math import inf
 from typing import Any, TypeVar, cast
 
-from tictactoe.errors import TooLarge
+from tictactoe.errors import TooLarge, whole_number
 from tictactoe.game.board import Board
 from tictactoe.game.number_tree import NumberTree
 from tictactoe.game.state import State, require_state, unwrap
@@ -70,7 +71,7 @@ def require_searchable(
 ) -> None:
     state = unwrap(state)
     require_state(state)
-    if _plainly_small(state):
+    if _plainly_small(state) or (isinstance(state, Board) and state.empties**depth < most / 100):
         return
     if estimate_nodes(state, growth, depth) > most:
         remedy = "a depth, as in 'alphabeta:4'" if depth == inf else f"a depth below {depth}"
@@ -83,9 +84,15 @@ def require_searchable(
 def refusing_large_games(search: Search, growth: float = EVERY_MOVE) -> Search:
     """`search`, checked once on entry. Its recursion and its listing stay free of the check."""
 
+    takes_depth = "depth" in inspect.signature(search).parameters
+
     @wraps(search)
     def checked(state: State, *arguments: Any, **options: Any) -> Any:
-        require_searchable(search.__name__, state, growth)
+        depth = inf
+        if takes_depth:
+            given = arguments[0] if arguments else options.get("depth")
+            depth = whole_number("depth", given, 0, LONGEST_GAME)
+        require_searchable(search.__name__, state, growth, depth)
         return search(state, *arguments, **options)
 
     return cast(Search, checked)

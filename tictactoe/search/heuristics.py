@@ -8,7 +8,7 @@ from typing import Any
 
 from tictactoe.errors import quote, real_number
 from tictactoe.game.board import OTHER, Board
-from tictactoe.game.rules import LARGEST_SIDE, Rules
+from tictactoe.game.rules import LARGEST_SIDE, Line, Rules
 
 Heuristic = Callable[[Any], float]
 
@@ -17,8 +17,9 @@ WEIGHTS = tuple(3**marks for marks in range(LARGEST_SIDE))
 
 
 def open_lines(board: Board, weights: Sequence[float] = WEIGHTS) -> float:
-    """The mover's open lines less the opponent's. One mark 1, two 3, …"""
-    me, them = board.to_move, OTHER[board.to_move]
+    """The worth of the mover's open lines, less that of the opponent's."""
+    me = board.to_move
+    them = "O" if me == "X" else "X"
     score: float = 0
     for line in board.rules.lines:
         marks = [board[square] for square in line]
@@ -28,6 +29,12 @@ def open_lines(board: Board, weights: Sequence[float] = WEIGHTS) -> float:
         if theirs and not mine:
             score -= weights[theirs - 1]
     return score
+
+
+def lines_open_to(board: Board, mark: str) -> dict[Line, int]:
+    """The lines that `mark` has begun and can still finish, with its marks on each."""
+    cells = {line: [board[square] for square in line] for line in board.rules.lines}
+    return {line: m.count(mark) for line, m in cells.items() if mark in m and OTHER[mark] not in m}
 
 
 def no_idea(state: object) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import inf
+from time import monotonic
 
 from tictactoe.game.board import Board
 from tictactoe.game.state import State
@@ -10,6 +11,10 @@ from tictactoe.search.heuristics import Heuristic, by_potential, squash
 
 # Near 200 MB. A full table is emptied, which costs time and never correctness.
 MOST_ENTRIES = 500_000
+
+
+class OutOfTime(Exception):
+    pass
 
 
 def final_score(state: State) -> float:
@@ -36,11 +41,15 @@ class TableSearch:
         self.heuristic = heuristic
         self.bounds: dict[tuple[State, float], tuple[float, float]] = {}
         self.nodes = 0
+        # Past this time a search raises OutOfTime. The table keeps only what was proved.
+        self.deadline = inf
 
     def value(
         self, state: State, depth: float = inf, alpha: float = -inf, beta: float = inf
     ) -> float:
         self.nodes += 1
+        if monotonic() > self.deadline:
+            raise OutOfTime
         if state.outcome is not None:
             return final_score(state)
         if depth <= 0:

@@ -148,8 +148,10 @@ class BoardView(LiveView):
                 " Its favourites are bold."
             )
         if not table.game.moves and table.humans:
-            keys = ", or a square's number" if self.board.rules.size <= 9 else ""
-            notes.append(f"Click a square. Or Tab to the board: use the arrows and Enter{keys}.")
+            what = "column" if self.board.rules.gravity else "square"
+            has_keys = self.board.rules.size <= 9 or self.board.rules.gravity
+            keys = f", or a {what}'s number" if has_keys else ""
+            notes.append(f"Click a {what}. Or Tab to the board: use the arrows and Enter{keys}.")
         return [*notes, self._remark] if self._remark else notes
 
     def _settings(self) -> list[Control]:

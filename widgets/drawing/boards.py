@@ -87,8 +87,12 @@ class Grid:
     def labels(self, labels: Mapping[int, str], best: Collection[int] = ()) -> str:
         """A few characters in each square. The best are bold, on a tint."""
         size, drawn = max(7.5, min(14, self.cell / 4.2)), ""
-        if all(len(label) == 1 for label in labels.values()):
+        if all(len(label) == 1 and not label.isdigit() for label in labels.values()):
             size = max(size, min(22, self.cell / 2.2))
+        elif labels:
+            # Shrink a little if that keeps every label on one line.
+            fitting = (self.cell - 7) / svg.text_width(max(labels.values(), key=len), 1)
+            size = min(size, fitting) if fitting >= 10 else size
         for square, label in labels.items():
             x, y = self.centre(square)
             lines = svg.wrap(label, self.cell - 6, size) if " " in label else [label]

@@ -35,12 +35,12 @@ class Picture:
     def alt(self) -> str:
         return f"{self.title} {self.description}".strip()
 
-    def framed(self) -> Picture:
+    def framed(self, room: float = 640) -> Picture:
         """The same picture with its title and legend drawn into the body."""
         wanted = max(
             svg.text_width(self.title, TITLE_SIZE * 1.1), svg.text_width(self.legend, LEGEND_SIZE)
         )
-        width = max(self.width, min(wanted + 10, max(self.width, 640)))
+        width = max(self.width, min(wanted + 10, max(self.width, room)))
         title, top = svg.paragraph(0, 0, self.title, width, "bold", TITLE_SIZE)
         legend, more = svg.paragraph(0, top + 1, self.legend, width, "soft", LEGEND_SIZE)
         top += more + 10 if top + more else 0

@@ -16,7 +16,30 @@ function makeButton(parent, words, onPress) {
   return button;
 }
 
+function makeSlider(control, row, send) {
+  const label = make("label", "slider", row);
+  const caption = make("span", "", label);
+  const input = make("input", "", label);
+  const reading = make("output", "", label);
+  let { options } = control;
+  let held = false;
+  const read = () => (reading.textContent = input.ariaValueText = options[input.value]);
+  Object.assign(input, { type: "range", min: 0, name: control.name });
+  input.onpointerdown = () => (held = true);
+  input.onpointerup = input.onpointercancel = () => (held = false);
+  input.oninput = () => send(control.name, read());
+  return (now, isAnswered) => {
+    ({ options } = now);
+    caption.textContent = now.label;
+    input.max = options.length - 1;
+    // An answer to an earlier move of the slider must not drag it back.
+    if (isAnswered && !held) input.value = options.indexOf(now.value);
+    read();
+  };
+}
+
 function makeControl(control, row, send) {
+  if (control.kind === "slider") return makeSlider(control, row, send);
   if (control.kind === "button") {
     const button = makeButton(row, "", () => send(control.name));
     button.name = control.name;
@@ -50,7 +73,7 @@ function makeControl(control, row, send) {
 function controlRow(row, send) {
   let names = null;
   let updates = [];
-  return (controls) => {
+  return (controls, isAnswered) => {
     if (names !== String(controls.map((control) => control.name))) {
       const hadFocus = row.contains(document.activeElement) && document.activeElement.name;
       names = String(controls.map((control) => control.name));
@@ -58,6 +81,6 @@ function controlRow(row, send) {
       updates = controls.map((control) => makeControl(control, row, send));
       if (hadFocus) (row.querySelector(`[name="${hadFocus}"]`) ?? row.firstChild)?.focus();
     }
-    controls.forEach((control, index) => updates[index](control));
+    controls.forEach((control, index) => updates[index](control, isAnswered));
   };
 }

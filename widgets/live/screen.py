@@ -20,6 +20,11 @@ def menu(name: str, label: str, options: Iterable[str], value: str) -> Control:
     return {"kind": "menu", "name": name, "label": label, "options": [*options], "value": value}
 
 
+def slider(name: str, label: str, options: Iterable[str], value: str) -> Control:
+    """A menu in the shape of a slider."""
+    return menu(name, label, options, value) | {"kind": "slider"}
+
+
 def switch(name: str, label: str, value: bool) -> Control:
     return {"kind": "switch", "name": name, "label": label, "value": value}
 
@@ -44,6 +49,8 @@ class Screen:
     buttons: list[Control] = field(default_factory=list)
     # With steps, the picture's title waits for the last one and `heading` stands in.
     heading: str = ""
+    # For a view whose steps are taken in Python: what has just happened.
+    telling: Step | None = None
     notes: list[str] = field(default_factory=list)
     problem: str = ""
     # Stepping happens in the browser, which shows and hides the parts marked by `svg.during`.

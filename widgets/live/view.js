@@ -47,7 +47,8 @@ function render({ model, el }) {
   const showSettings = controlRow(settings, send);
   const showButtons = controlRow(buttons, send);
   const showPicture = makeStage(stage, press);
-  const stepper = makeStepper(bar, stage, (step, isLast) => {
+  const stepper = makeStepper(bar, stage, (stop, isLast) => {
+    const step = stop ?? screen.telling;
     title.textContent = isLast ? screen.title : screen.heading || screen.title;
     telling.hidden = !step;
     sentence.textContent = step?.sentence ?? "";
@@ -62,8 +63,8 @@ function render({ model, el }) {
     }
     root.ariaBusy = String(screen.busy || awaited !== null);
     root.classList.toggle("beside", screen.beside);
-    showSettings(screen.settings);
-    showButtons(screen.buttons);
+    showSettings(screen.settings, awaited === null);
+    showButtons(screen.buttons, awaited === null);
     showPicture(screen.picture);
     stepper.update(screen);
     legend.textContent = screen.legend;

@@ -74,11 +74,14 @@ class LiveView(anywidget.AnyWidget):
             try:
                 if is_current and message["action"] != "ping":
                     self._problem = ""
-                    getattr(self, f"_on_{message['action']}")(message.get("value"))
+                    self._act(message["action"], message.get("value"))
             except Exception as error:
                 # Left to itself, it would only be a badge in the status bar.
                 self._problem = in_words(error)
             self._redraw()
+
+    def _act(self, action: str, value: Any) -> None:
+        getattr(self, f"_on_{action}")(value)
 
     def _on_shown(self, _: None) -> None:
         """The browser has put the view on the page."""

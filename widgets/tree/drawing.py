@@ -135,7 +135,7 @@ class TreeDrawing:
                 size = min(11, (self.glyphs.column + 6) / svg.text_width(words, 1) * 1.05)
                 drawn += self._from(moments.reached, svg.text(x, y - 1, words, "middle soft", size))
                 continue
-            size = min(13, self.glyphs.column / svg.text_width(words, 1))
+            size = min(13, self.glyphs.column / svg.text_width(words, 1.12))
             style = f"middle bold {self._colour(shown.value)}".strip()
             drawn += self._from(moments.settled, svg.text(x, y, words, style, size))
             # Until it is settled, a node is worth at least (or at most) its best child so far.

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import math
+from typing import Any, Protocol
 
 from tictactoe.game import Board, NumberTree, State
 from tictactoe.search.tracing import Node
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid
 from widgets.drawing.charts import amount, shortened
+
+
+class Reached(Protocol):
+    """A node of any kind of tree."""
+
+    state: Any
+    move: Any
 
 
 class Glyphs:
@@ -23,11 +31,11 @@ class Glyphs:
         """The room that a node takes in its row, labels included."""
         return 2 * math.ceil(max(self.width, self.least_column) / 2)
 
-    def draw(self, node: Node, style: str = "card") -> str:
+    def draw(self, node: Reached, style: str = "card") -> str:
         words = shortened(str(node.state), 12)
         return self.outline(node, style) + svg.text(self.width / 2, 19, words, "middle", 11)
 
-    def outline(self, node: Node, style: str) -> str:
+    def outline(self, node: Reached, style: str) -> str:
         return svg.rect(0, 0, self.width, self.height, style, 4)
 
     def states_value(self, node: Node) -> bool:
@@ -40,14 +48,14 @@ class BoardGlyphs(Glyphs):
         self.grid = Grid.fitting(board.rules, 48, least=9, most=16)
         self.width, self.height = self.grid.width, self.grid.height
 
-    def draw(self, node: Node, style: str = "card") -> str:
+    def draw(self, node: Reached, style: str = "card") -> str:
         return self.grid.position(node.state, node.move, style)
 
 
 class NumberGlyphs(Glyphs):
     width, height, least_column = 36, 32, 42
 
-    def draw(self, node: Node, style: str = "card") -> str:
+    def draw(self, node: Reached, style: str = "card") -> str:
         state = node.state
         if state.outcome is not None:
             words = amount(float(str(state)))
@@ -56,7 +64,7 @@ class NumberGlyphs(Glyphs):
         colour, y = ("x", 28) if state.to_move == "Max" else ("o", 15)
         return self.outline(node, style) + svg.text(18, y, state.name, f"middle bold {colour}")
 
-    def outline(self, node: Node, style: str) -> str:
+    def outline(self, node: Reached, style: str) -> str:
         if node.state.outcome is not None:
             return svg.rect(1, 0, self.width - 2, self.height, style, 4)
         base, tip = (self.height, 0) if node.state.to_move == "Max" else (0, self.height)

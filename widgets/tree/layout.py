@@ -14,6 +14,7 @@ from functools import lru_cache
 import graphviz
 
 POINTS_PER_INCH = 72
+MOST_STRETCH = 1.25
 NO_GRAPHVIZ = "Graphviz was not found, so this tree is text. Install it to see the picture."
 
 # The bundled engine is not safe to call from two threads.
@@ -75,3 +76,10 @@ def _centre_parents(xs: dict[int, int], parents: tuple[int | None, ...], pitch: 
                 x = (xs[below[0]] + xs[below[-1]]) // 2
                 x = max(x, xs[row[at - 1]] + pitch) if at else x
                 xs[row[at]] = min(x, xs[row[at + 1]] - pitch) if at + 1 < len(row) else x
+
+
+def spread(xs: tuple[int, ...], width: int, room: float) -> tuple[int, ...]:
+    """A narrow tree spreads out a little, to give its labels air."""
+    half = width // 2
+    stretch = max(1, min(MOST_STRETCH, (room - width) / max(1, max(xs) - half)))
+    return tuple(half + int((x - half) * stretch) for x in xs)

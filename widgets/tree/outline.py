@@ -20,6 +20,7 @@ TITLES = {
     "minimax": "Minimax",
     "max_value": "Minimax",
     "negamax": "Negamax",
+    "depth_limited": "Depth-limited search",
 }
 
 
@@ -67,6 +68,7 @@ class Shown:
     def number(self, value: float | None) -> str:
         if value is None:
             return "?"
+        value = float(f"{value:.2g}") if abs(value) < 0.99 else value
         plain = isinstance(self.node.state, NumberTree) or value == inf
         written = f"{value:+,.0f}".replace("-", "−") if 999 < abs(value) < 1e9 else signed(value)
         return written.removeprefix("+") if plain else written

@@ -11,14 +11,13 @@ from widgets.drawing.picture import WIDEST, Picture
 from widgets.tree.drawing import LABELS_WIDTH, TreeDrawing, text_drawing
 from widgets.tree.export import text_lines
 from widgets.tree.glyphs import glyphs_for
-from widgets.tree.layout import NO_GRAPHVIZ, NoGraphviz, centres
+from widgets.tree.layout import NO_GRAPHVIZ, NoGraphviz, centres, spread
 from widgets.tree.narration import Narration, departure_text, finding
 from widgets.tree.outline import Outline, Path, SearchOutline, Shown, size_text
 
 MOST_AT_FIRST = 42
 MOST_SHOWN = 100
 GAP = 4
-MOST_STRETCH = 1.25
 
 
 class Scene:
@@ -134,11 +133,8 @@ class Scene:
         except NoGraphviz:
             drawn = text_drawing(text_lines(self.outline, self.root))
             return Picture(self.title, *drawn, f"{NO_GRAPHVIZ} {legend}")
-        # A narrow tree spreads out a little, to give its labels air.
-        half = self.glyphs.column // 2
-        spare = (WIDEST - LABELS_WIDTH - 2 * half) / max(1, max(places.values()) - half)
-        stretch = max(1, min(MOST_STRETCH, spare))
-        places = {shown: half + int((x - half) * stretch) for shown, x in places.items()}
+        xs = spread(tuple(places.values()), self.glyphs.column, WIDEST - LABELS_WIDTH)
+        places = dict(zip(places, xs, strict=True))
         narration = self.narration if live else None
         drawing = TreeDrawing(self.outline, self.glyphs, places, narration, live)
         title = self.title if live else f"{self.title} {self.remark}".strip()

@@ -12,14 +12,15 @@ import graphviz
 
 from tictactoe.errors import TooLarge, quote, whole_number
 from tictactoe.files import write_atomically
-from tictactoe.game import Board, NumberTree, State
+from tictactoe.game import Board, State
 from tictactoe.game.state import require_state
 from tictactoe.search import centre_first, order_moves, trace, with_order
 from tictactoe.search.comparing import first_departure
 from tictactoe.search.ordering import Order
 from tictactoe.search.tracing import name_of
 from widgets.drawing.picture import Picture, waiting
-from widgets.live.screen import Control, Screen, menu, text_box
+from widgets.live.positions import position_box, typed_position
+from widgets.live.screen import Control, Screen, menu
 from widgets.live.view import LiveView
 from widgets.tree import export
 from widgets.tree.outline import GameOutline, SearchOutline
@@ -70,9 +71,7 @@ class TreeView(LiveView):
         self._scene.toggle(key)
 
     def _on_position(self, text: str) -> None:
-        old = self._state
-        state = Board.parse(text, old.rules) if isinstance(old, Board) else NumberTree.parse(text)
-        self._search_again(state, self._order)
+        self._search_again(typed_position(text, self._state), self._order)
 
     def _on_order(self, name: str) -> None:
         self._search_again(self._state, name)
@@ -84,10 +83,7 @@ class TreeView(LiveView):
         self._in_background(partial(self._make_scene, state, self._orders[order]), keep)
 
     def _settings(self) -> list[Control]:
-        settings, text = [], str(self._state)
-        if isinstance(self._state, Board | NumberTree):
-            label = "Position" if isinstance(self._state, Board) else "Tree"
-            settings.append(text_box("position", label, text, min(46, len(text) + 3)))
+        settings = position_box(self._state)
         if self._scene.narration:
             settings.append(menu("order", "Try moves", self._orders, self._order))
         return settings

@@ -1,0 +1,49 @@
+"""The player that expects its opponent to move at random."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import inf
+
+from tictactoe.agents.base import Scores, TieKnowingAgent
+from tictactoe.agents.searching import default_heuristic, signed
+from tictactoe.game.size import EVERY_MOVE, require_searchable
+from tictactoe.game.state import State, require_unfinished
+from tictactoe.search.heuristics import Heuristic, squash
+from tictactoe.search.table import MOST_ENTRIES
+
+# Its table spares it most of the tree, but each node costs more.
+MOST_NODES = 5_000_000
+
+
+class ExpectimaxAgent(TieKnowingAgent):
+    """Expectimax with a table, in fractions so that equal averages tie exactly."""
+
+    def __init__(
+        self,
+        name: str,
+        seed: int | None = None,
+        depth: float = inf,
+        heuristic: Heuristic = default_heuristic,
+    ) -> None:
+        super().__init__(name, seed)
+        self._depth, self._heuristic = depth, heuristic
+        self._known: dict[tuple[State, float, bool], Fraction] = {}
+
+    def _value(self, state: State, depth: float, my_turn: bool) -> Fraction:
+        if state.outcome is not None or depth == 0:
+            value = squash(self._heuristic(state)) if state.outcome is None else state.outcome
+            return Fraction(value if my_turn else -value)
+        if (key := (state, depth, my_turn)) not in self._known:
+            below = [self._value(state.play(move), depth - 1, not my_turn) for move in state.moves]
+            if len(self._known) >= MOST_ENTRIES:
+                self._known.clear()
+            self._known[key] = max(below) if my_turn else sum(below, Fraction(0)) / len(below)
+        return self._known[key]
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        require_searchable(self.name, state, EVERY_MOVE, self._depth, MOST_NODES)
+        values = {m: float(self._value(state.play(m), self._depth - 1, False)) for m in state.moves}
+        labels = {move: signed(round(value, 3)) for move, value in values.items()}
+        return Scores("its average result against a random opponent", values, labels)

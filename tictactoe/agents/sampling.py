@@ -1,0 +1,111 @@
+"""Players that judge moves by random games."""
+
+from __future__ import annotations
+
+from random import Random
+
+from tictactoe.agents.base import Agent, Scores, TieKnowingAgent
+from tictactoe.errors import quote, seconds_allowed, unknown_name, whole_number
+from tictactoe.game.state import Move, State, require_unfinished
+from tictactoe.sampling import searching
+from tictactoe.sampling.bandits import SQRT2
+from tictactoe.sampling.phases import Node, Rule
+from tictactoe.sampling.rollouts import flat_monte_carlo, random_play_score
+from tictactoe.sampling.searching import FINAL_CHOICES, MOST_ITERATIONS, STANDARD, Phases
+
+
+def _mean_scores(unit: str, means: dict[Move, float]) -> Scores:
+    return Scores(unit, means, {move: f"{mean:.0%}" for move, mean in means.items()})
+
+
+class FlatAgent(Agent):
+    """Flat Monte Carlo: the same number of rollouts for every move."""
+
+    def __init__(self, name: str, seed: int | None = None, rollouts: int = 100) -> None:
+        super().__init__(name, seed)
+        self._rollouts = whole_number("rollouts", rollouts, 1, 1_000_000)
+
+    def __call__(self, state: State) -> Move:
+        return self._rng.choice(self._sample(state, self._rng).best)
+
+    def scores(self, state: State) -> Scores:
+        return self._sample(state, self._aside(state))
+
+    def _sample(self, state: State, rng: Random) -> Scores:
+        require_unfinished(state)
+        unit = f"its mean score in {self._rollouts:,} random games"
+        return _mean_scores(unit, flat_monte_carlo(state, self._rollouts, rng))
+
+
+class ExactFlatAgent(TieKnowingAgent):
+    """What flat Monte Carlo would play with endless rollouts."""
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        means = {move: float(random_play_score(state.play(move))) for move in state.moves}
+        return _mean_scores("its exact mean score over all random games", means)
+
+
+class MCTSAgent(Agent):
+    """Monte Carlo tree search. It keeps the part of its tree that the game moves into."""
+
+    def __init__(
+        self,
+        name: str,
+        seed: int | None = None,
+        iterations: int | None = None,
+        seconds: float | None = None,
+        c: float = SQRT2,
+        rule: Rule | None = None,
+        final: str = "visits",
+        reuse: bool = True,
+        phases: Phases = STANDARD,
+    ) -> None:
+        super().__init__(name, seed)
+        if iterations is not None:
+            whole_number("iterations", iterations, 1, MOST_ITERATIONS)
+        if not isinstance(final, str) or final not in FINAL_CHOICES:
+            raise unknown_name("final choice", final, FINAL_CHOICES)
+        if not isinstance(phases, Phases):
+            raise ValueError(f"phases must be like Phases(select=my_select), not {quote(phases)}")
+        if rule is not None and not callable(rule):
+            raise ValueError(
+                f"a rule is a function from a node to one of its children, not {quote(rule)}"
+            )
+        self._iterations = iterations
+        self._seconds = None if seconds is None else seconds_allowed(seconds)
+        self._rule, self._phases = rule or searching.uct_with(c), phases
+        self._final, self._reuses = FINAL_CHOICES[final], reuse
+        # The tree behind the latest move, and how many of its visits came from earlier moves.
+        self.tree: Node | None = None
+        self.visits_kept = 0
+
+    def _grow(self, root: Node, rng: Random) -> None:
+        searching.grow(
+            root,
+            self._iterations,
+            seconds=self._seconds,
+            rng=rng,
+            rule=self._rule,
+            phases=self._phases,
+        )
+
+    def __call__(self, state: State) -> Move:
+        require_unfinished(state)
+        # Taken out while it grows, so that an interrupted search leaves no half-made tree behind.
+        old, self.tree = self.tree, None
+        root = self._phases.reuse(old, state) if old and self._reuses else Node(state)
+        # Asked the same position over and over, a kept tree would grow without limit.
+        if root is old and old.visits > searching.most_nodes(state) // 10:
+            root = Node(state)
+        self.visits_kept = root.visits
+        self._grow(root, self._rng)
+        self.tree = root
+        return self._final(root).move
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        self._grow(root := Node(state), self._aside(state))
+        visits = dict.fromkeys(state.moves, 0) | {c.move: c.visits for c in root.children}
+        labels = {move: f"{count:,}" for move, count in visits.items()}
+        return Scores("its visits in the search", {m: float(n) for m, n in visits.items()}, labels)

@@ -1,0 +1,71 @@
+"""Alpha-beta on a clock."""
+
+from __future__ import annotations
+
+from math import inf
+from time import monotonic
+
+from tictactoe.agents.base import Agent, Scores
+from tictactoe.agents.searching import AlphaBetaAgent, default_heuristic
+from tictactoe.errors import seconds_allowed
+from tictactoe.game.board import Board, require_board
+from tictactoe.game.state import Move, State, require_unfinished
+from tictactoe.search.heuristics import Heuristic
+from tictactoe.search.limited import Chooser, deepen
+from tictactoe.search.table import OutOfTime
+
+
+def on_the_clock(seconds: float, heuristic: Heuristic = default_heuristic) -> Chooser:
+    """A `choose(board, depth)` for `deepen`, whose time starts now. Depth 1 always finishes."""
+    searcher = AlphaBetaAgent("alphabeta", heuristic=heuristic)
+    deadline = monotonic() + seconds_allowed(seconds)
+
+    def choose(board: Board, depth: int) -> Move | None:
+        moves = _best_in_time(searcher, board, depth, deadline)
+        return moves[0] if moves else None
+
+    return choose
+
+
+def _best_in_time(
+    searcher: AlphaBetaAgent, board: Board, depth: int, deadline: float
+) -> list[Move]:
+    searcher.table.deadline = inf if depth == 1 else deadline
+    try:
+        return searcher.best_at(board, depth)
+    except OutOfTime:
+        return []
+    finally:
+        searcher.table.deadline = inf
+
+
+class DeepeningAgent(Agent):
+    """Searches one ply deeper at a time until its seconds are up."""
+
+    def __init__(
+        self, name: str, seed: int | None, seconds: float, heuristic: Heuristic = default_heuristic
+    ) -> None:
+        super().__init__(name, seed)
+        self._seconds = seconds_allowed(seconds)
+        self._searcher = AlphaBetaAgent(name, heuristic=heuristic)
+        self.depth_reached = 0
+
+    def _deepest_choices(self, state: State) -> list[Move]:
+        require_unfinished(state)
+        deadline = monotonic() + self._seconds
+
+        def choose(board: Board, depth: int) -> list[Move] | None:
+            moves = _best_in_time(self._searcher, board, depth, deadline)
+            self.depth_reached = depth if moves else depth - 1
+            return moves or None
+
+        choices: list[Move] = deepen(require_board(state), choose)
+        return choices
+
+    def __call__(self, state: State) -> Move:
+        return self._rng.choice(self._deepest_choices(state))
+
+    def scores(self, state: State) -> Scores:
+        self._deepest_choices(state)
+        # Exact scores for every move cost more than finding the best, so look a ply less far.
+        return self._searcher.scores_at(state, max(1, self.depth_reached - 1))

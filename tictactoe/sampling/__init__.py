@@ -1,0 +1,29 @@
+"""Judging moves by random games: rollouts, bandits, and Monte Carlo tree search.
+
+A score is 1 for a win, ½ for a draw and 0 for a loss, and belongs to the player who just moved.
+"""
+
+from tictactoe.sampling.bandits import choose_arm, regret, ucb1
+from tictactoe.sampling.phases import Node, backpropagate, expand, reuse, select, simulate, uct
+from tictactoe.sampling.rollouts import flat_monte_carlo, random_play_score, rollout, sharp_rollout
+from tictactoe.sampling.searching import Phases, grow, iterate
+
+__all__ = [
+    "Node",
+    "Phases",
+    "backpropagate",
+    "choose_arm",
+    "expand",
+    "flat_monte_carlo",
+    "grow",
+    "iterate",
+    "random_play_score",
+    "regret",
+    "reuse",
+    "rollout",
+    "select",
+    "sharp_rollout",
+    "simulate",
+    "ucb1",
+    "uct",
+]

@@ -1,0 +1,55 @@
+"""Random games, and what they say about a position."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from tictactoe.game.board import Board
+from tictactoe.game.lines import winning_squares
+from tictactoe.game.size import require_searchable
+from tictactoe.game.state import Move, State
+
+
+def rollout(state: State, rng: Random) -> float:
+    """One random game. Its score is for the player who moved into `state`."""
+    sign = -1  # an outcome belongs to the player about to move: the other one
+    while state.outcome is None:
+        state = state.play(rng.choice(state.moves))
+        sign = -sign
+    return (1 + sign * state.outcome) / 2
+
+
+def sharp_rollout(state: Board, rng: Random) -> float:
+    """A rollout in which neither player ever passes up a win."""
+    sign = -1
+    while state.outcome is None:
+        wins = winning_squares(state, state.to_move)
+        state = state.play(rng.choice(wins or state.moves))
+        sign = -sign
+    return (1 + sign * state.outcome) / 2
+
+
+def flat_monte_carlo(state: State, rollouts: int, rng: Random) -> dict[Move, float]:
+    """Each move's mean score, over `rollouts` random games for each."""
+    means = {}
+    for move in state.moves:
+        scores = [rollout(state.play(move), rng) for _ in range(rollouts)]
+        means[move] = sum(scores) / rollouts
+    return means
+
+
+def random_play_score(state: State) -> Fraction:
+    """What the mean of endless rollouts would be, exactly."""
+    require_searchable("an exact average", state)
+    return _exact_mean(state)
+
+
+@lru_cache(maxsize=200_000)
+def _exact_mean(state: Any) -> Fraction:
+    if state.outcome is not None:
+        return (1 - Fraction(state.outcome)) / 2
+    below = sum((_exact_mean(state.play(move)) for move in state.moves), Fraction(0))
+    return 1 - below / len(state.moves)

@@ -1,0 +1,122 @@
+"""Running the four phases within a budget, and reading a move off the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from math import inf
+from random import Random
+from time import monotonic
+from typing import Any
+
+from tictactoe.errors import TooLarge, quote, real_number, seconds_allowed, whole_number
+from tictactoe.game.state import State, require_unfinished
+from tictactoe.sampling import phases as standard
+from tictactoe.sampling.bandits import SQRT2
+from tictactoe.sampling.phases import Node, Rule, uct
+
+ITERATIONS = 10_000
+MOST_ITERATIONS = 10_000_000
+MOST_BYTES = 1_000_000_000
+# How many of its own turns ahead `nearer_win` looks for a proof.
+PROOF_TURNS = 6
+
+
+@dataclass(frozen=True)
+class Phases:
+    """The parts of a search. Any of them can be your own."""
+
+    select: Callable[[Node, Rule], Node] = standard.select
+    expand: Callable[[Node, Random], Node] = standard.expand
+    simulate: Callable[[Any, Random], float] = standard.simulate
+    backpropagate: Callable[[Node, float], None] = standard.backpropagate
+    reuse: Callable[[Node, Any], Node] = standard.reuse
+
+    def __post_init__(self) -> None:
+        for part in fields(self):
+            if not callable(given := getattr(self, part.name)):
+                raise ValueError(f"{part.name} must be a function, not {quote(given)}")
+
+
+STANDARD = Phases()
+
+
+# The node selected, the node simulated from, and the score.
+Iteration = tuple[Node, Node, float]
+
+
+def iterate(root: Node, rng: Random, rule: Rule = uct, phases: Phases = STANDARD) -> Iteration:
+    """One round of the four phases."""
+    selected = phases.select(root, rule)
+    leaf = phases.expand(selected, rng)
+    score = phases.simulate(leaf.state, rng)
+    phases.backpropagate(leaf, score)
+    return selected, leaf, score
+
+
+def uct_with(c: float) -> Rule:
+    c = real_number("c", c, 0, 1000)
+    return uct if c == SQRT2 else lambda node: uct(node, c)
+
+
+def most_nodes(state: State) -> int:
+    """How many fit in MOST_BYTES. A node, like its state, lists every move."""
+    return MOST_BYTES // (500 + 16 * len(state.moves))
+
+
+def grow(
+    root: Node,
+    iterations: int | None = None,
+    *,
+    seconds: float | None = None,
+    rng: Random | None = None,
+    rule: Rule = uct,
+    phases: Phases = STANDARD,
+) -> int:
+    """Run until either budget is spent, by default 10,000 iterations. Returns how many ran."""
+    if not isinstance(root, Node):
+        raise ValueError(f"a search grows from Node(state), not from {quote(root)}")
+    require_unfinished(root.state)
+    rng, room = rng or Random(), most_nodes(root.state)
+    if iterations is None:
+        iterations = ITERATIONS if seconds is None else max(1, room - root.visits)
+    elif whole_number("iterations", iterations, 1, MOST_ITERATIONS) > room:
+        raise TooLarge(f"{iterations:,} iterations could take over 1 GB here: use at most {room:,}")
+    deadline = inf if seconds is None else monotonic() + seconds_allowed(seconds)
+    for done in range(1, iterations + 1):
+        iterate(root, rng, rule, phases)
+        if seconds is not None and monotonic() > deadline:
+            return done
+    return iterations
+
+
+def mean(node: Node) -> float:
+    return node.total / node.visits if node.visits else 0
+
+
+def most_visited(root: Node) -> Node:
+    return max(root.children, key=lambda child: (child.visits, child.total))
+
+
+def best_mean(root: Node) -> Node:
+    return max(root.children, key=lambda child: (mean(child), child.visits))
+
+
+def nearer_win(root: Node) -> Node:
+    """The quickest win that the tree proves. Where it proves none, the most visited move."""
+    for plies in range(1, 2 * PROOF_TURNS, 2):
+        if proved := [child for child in root.children if _wins_within(child, plies)]:
+            return max(proved, key=lambda child: child.visits)
+    return most_visited(root)
+
+
+def _wins_within(node: Node, plies: int) -> bool:
+    """Whether the move into `node`, counted among the plies, wins against every reply."""
+    if node.state.outcome is not None:
+        return bool(node.state.outcome < 0)
+    if plies < 3 or node.untried:
+        return False
+    return all(any(_wins_within(n, plies - 2) for n in reply.children) for reply in node.children)
+
+
+FINAL_CHOICES = {"visits": most_visited, "mean": best_mean, "nearer": nearer_win}

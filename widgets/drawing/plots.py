@@ -1,0 +1,145 @@
+"""Charts with axes: curves, and estimates with their error bars."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tictactoe.errors import quote, real_number
+from widgets.drawing import svg
+from widgets.drawing.charts import amount, shortened
+from widgets.drawing.picture import Picture
+
+# A colour and a dash pattern each, so that colour is never the only difference.
+PENS = [("good", None), ("alert", "8 5"), ("x", "2 5"), ("o", "12 5 2 5"), ("ink", "4 4")]
+LEFT = 58
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    start: float
+    end: float
+    logarithmic: bool = False
+
+    def __call__(self, value: float) -> float:
+        scale = math.log10 if self.logarithmic else float
+        share = (scale(value) - scale(self.low)) / (scale(self.high) - scale(self.low) or 1)
+        return self.start + share * (self.end - self.start)
+
+    @property
+    def ticks(self) -> list[float]:
+        if self.logarithmic:
+            powers = range(math.ceil(math.log10(self.low)), math.floor(math.log10(self.high)) + 1)
+            return [10.0**power for power in powers] or [self.low, self.high]
+        rough = (self.high - self.low or 1) / 6
+        unit = 10.0 ** math.floor(math.log10(rough))
+        step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
+        steps = range(math.ceil(self.low / step), math.floor(self.high / step + 1e-9) + 1)
+        return [round(step * n, 12) for n in steps]
+
+
+def _finite(value: object) -> float:
+    return real_number("a point", value, -1e300, 1e300)
+
+
+def curves(
+    series: Mapping[str, Mapping[float, float]],
+    x_label: str,
+    y_label: str,
+    log_x: bool = False,
+    size: tuple[float, float] = (500, 220),
+    y_high: float | None = None,
+) -> Picture:
+    """The plot alone, with each curve named at its end."""
+    if not isinstance(series, Mapping) or not all(
+        isinstance(curve, Mapping) and curve for curve in series.values() or [None]
+    ):
+        raise ValueError(f'a line chart needs curves like {{"a": {{1: 5}}}}, not {quote(series)}')
+    points = {
+        str(name): sorted((_finite(x), _finite(y)) for x, y in curve.items())
+        for name, curve in series.items()
+    }
+    xs, ys = zip(*(point for curve in points.values() for point in curve), strict=True)
+    if log_x and min(xs) <= 0:
+        raise ValueError(f"a logarithmic axis needs numbers above 0, not {min(xs):g}")
+    top, bottom, right = 24, 24 + size[1], LEFT + size[0]
+    x = Axis(min(xs), max(xs), LEFT, right, log_x)
+    y = Axis(min(0, *ys), y_high or max(ys) * 1.05 or 1, bottom, top)
+
+    body = svg.text(0, 11, y_label, "soft", 12)
+    body += svg.text((LEFT + right) / 2, bottom + 36, x_label, "soft middle", 12)
+    for tick in y.ticks:
+        body += svg.path("grid" if tick else "edge", "M", LEFT, y(tick), "H", right)
+        body += svg.text(LEFT - 8, y(tick) + 4, amount(tick), "soft end", 11)
+    for tick in x.ticks:
+        body += svg.path("edge", "M", x(tick), bottom, "v", 4)
+        body += svg.text(x(tick), bottom + 18, amount(tick), "soft middle", 11)
+
+    label_y = bottom + 16.0
+    by_height = sorted(enumerate(points.items()), key=lambda entry: entry[1][1][-1][1])
+    for index, (name, curve) in by_height:
+        colour, dashes = PENS[index % len(PENS)]
+        steps: list[str | float] = []
+        for a, b in curve:
+            steps += ["L", x(a), y(b)]
+        body += svg.path(
+            f"{colour}-line", "M", *steps[1:], stroke_width=2.2, stroke_dasharray=dashes
+        )
+        if len(curve) <= 12:
+            body += "".join(svg.tag("circle", colour, cx=x(a), cy=y(b), r=3) for a, b in curve)
+        label_y = min(label_y - 16, y(curve[-1][1]) + 4)
+        body += svg.text(right + 10, label_y, shortened(name, 24), f"bold {colour}", 12)
+    names = max(svg.text_width(shortened(name, 24), 13.5) for name in points)
+    ends = (
+        f"{n}: {amount(c[0][1])} at first, {amount(c[-1][1])} at last" for n, c in points.items()
+    )
+    return Picture("", body, right + 14 + names, bottom + 40, description="; ".join(ends))
+
+
+def line_chart(
+    series: Mapping[str, Mapping[float, float]],
+    title: str,
+    x_label: str,
+    y_label: str,
+    *,
+    log_x: bool = False,
+) -> Picture:
+    """One named curve for each entry of `series`, which maps its x values to y values."""
+    plot = curves(series, x_label, y_label, log_x)
+    return Picture(title, plot.body, plot.width, plot.height, "", plot.description)
+
+
+def interval_chart(
+    estimates: Mapping[str, tuple[float, float]],
+    title: str,
+    legend: str = "",
+    *,
+    truth: Mapping[str, float] | None = None,
+    span: tuple[float, float] | None = None,
+) -> Picture:
+    """For each name an (estimate, margin), drawn as a dot with a bar. `truth` adds a tick each."""
+    if not isinstance(estimates, Mapping) or not estimates:
+        raise ValueError(f"this needs a dict of (estimate, margin), not {quote(estimates)}")
+    rows = {name: (_finite(mid), _finite(margin)) for name, (mid, margin) in estimates.items()}
+    ends = [mid + side * margin for mid, margin in rows.values() for side in (-1, 1)]
+    low, high = span or (min(ends), max(ends))
+    left = max(svg.text_width(shortened(str(name), 26), 13) for name in rows) + 20
+    x, bottom, body = Axis(low, high, left, left + 430), len(rows) * 26 + 4, ""
+    for tick in x.ticks:
+        body += svg.path("grid", "M", x(tick), 0, "V", bottom)
+        body += svg.text(x(tick), bottom + 15, amount(tick), "soft middle", 11)
+    for row, (name, (mid, margin)) in enumerate(rows.items()):
+        y, first, last = row * 26 + 15, max(low, mid - margin), min(high, mid + margin)
+        body += svg.text(left - 14, y + 4, shortened(str(name), 26), "end")
+        body += svg.path("good-line faded", "M", x(first), y, "H", x(last), stroke_width=7)
+        body += svg.tag("circle", "good", cx=x(mid), cy=y, r=5)
+        if truth and name in truth:
+            body += svg.path("ink-line", "M", x(truth[name]), y - 9, "v", 18, stroke_width=2)
+        body += svg.text(
+            left + 446, y + 4, f"{amount(mid)} ± {amount(float(f'{margin:.2g}'))}", "", 12
+        )
+    told = "; ".join(f"{name}: {amount(mid)} ± {amount(m)}" for name, (mid, m) in rows.items())
+    return Picture(title, body, left + 550, bottom + 20, legend, told)

@@ -1,0 +1,1 @@
+"""Views of search by sampling: the bandit, and the MCTS stepper."""

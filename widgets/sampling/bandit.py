@@ -1,0 +1,138 @@
+"""Slot machines to pull, by hand or by a strategy."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from functools import partial
+from math import inf
+from random import Random
+from string import ascii_uppercase
+
+from tictactoe.errors import whole_number
+from tictactoe.sampling.bandits import Bandit, Strategy, choose_arm, ucb1_terms
+from tictactoe.search.tracing import name_of
+from widgets.drawing import svg
+from widgets.drawing.picture import Picture
+from widgets.live.screen import Screen, button, switch
+from widgets.live.view import LiveView
+from widgets.words import counted
+
+PITCH, BASE, TALLEST, RECENT = 116, 220, 160, 5
+MOST_ARMS = 6
+
+
+class BanditView(LiveView):
+    def __init__(
+        self, chances: Sequence[float], strategy: Strategy, seed: int | None, ucb: bool
+    ) -> None:
+        self._rng, self._strategy = Random(seed), strategy
+        self._bandit = Bandit(chances, self._rng)
+        whole_number("the number of arms", len(chances), 2, MOST_ARMS)
+        self._name = "UCB1" if strategy is choose_arm else name_of(strategy)
+        self._shows = {"ucb": ucb, "truth": False}
+        self._offers_ucb = ucb
+        self._on_reset(None)
+        super().__init__()
+
+    def _on_reset(self, _: None) -> None:
+        self._cancel_work()
+        chances = self._bandit.chances
+        self._bandit = Bandit(self._rng.sample(chances, len(chances)), self._rng)
+        self._last: tuple[int, bool] | None = None
+        self._recent = [deque[bool](maxlen=RECENT) for _ in chances]
+        self._shows["truth"] = False
+
+    def _pull(self, arm: int) -> None:
+        self._last = arm, self._bandit.pull(arm)
+        self._recent[arm].append(self._last[1])
+
+    def _on_pull(self, arm: str) -> None:
+        self._pull(int(arm))
+
+    def _let_it_pull(self, times: int) -> None:
+        for _ in range(times):
+            self._pull(self._strategy(self._bandit.totals[:], self._bandit.visits[:]))
+
+    def _act(self, action: str, value: bool) -> None:
+        if action in self._shows:
+            self._shows[action] = value
+        elif action.isdigit():
+            self._in_background(partial(self._let_it_pull, int(action)), lambda _: None)
+        else:
+            super()._act(action, value)
+
+    def _machine(self, arm: int) -> str:
+        bandit, middle, name = self._bandit, PITCH / 2 - 8, ascii_uppercase[arm]
+        total, visits = bandit.totals[arm], bandit.visits[arm]
+        mean, bonus = ucb1_terms(total, visits, sum(bandit.visits))
+        # The scale leaves room for a bonus only when one is shown.
+        highest = 2 if self._shows["ucb"] else 1
+        unit = TALLEST / highest
+        top = BASE - mean * unit
+        drawn = svg.rect(0, 0, PITCH - 16, BASE + 52, "card", 8)
+        drawn += svg.rect(6, 7, PITCH - 28, 26, "track faded", 13)
+        for slot, paid in enumerate(self._recent[arm]):
+            x = 19 + slot * 15.5
+            coin = svg.tag("circle", "o", cx=x, cy=20, r=6.5)
+            drawn += coin if paid else svg.path("edge", "M", x - 3, 20, "h", 6)
+        drawn += svg.rect(middle - 24, top, 48, max(1.5, mean * unit), "good")
+        label = f"{mean:.2f}" if visits else "?"
+        if self._shows["ucb"]:
+            height = (min(highest, mean + bonus) - mean) * unit
+            drawn += svg.rect(middle - 24, top - height, 48, height, "neutral faded")
+            top, label = top - height, "∞" if bonus == inf else f"{mean:.2f} + {bonus:.2f}"
+        drawn += svg.text(middle, top - 6, label, "middle bold", 12)
+        if self._shows["truth"]:
+            y = BASE - bandit.chances[arm] * unit
+            drawn += svg.path("ink-line dashed", "M", 8, y, "H", PITCH - 24, stroke_width=2)
+        drawn += svg.text(middle, BASE + 22, name, "middle bold", 16)
+        drawn += svg.text(middle, BASE + 41, f"{total:,.0f} of {visits:,}", "middle soft", 12)
+        if self._last and self._last[0] == arm:
+            drawn += svg.rect(0, 0, PITCH - 16, BASE + 52, "chosen", 8)
+        area = svg.rect(0, 0, PITCH - 16, BASE + 52, "unseen inviting", 8)
+        words = f"pull {name}, which has paid {total:.0f} of {visits}"
+        return svg.moved(
+            arm * PITCH, 0, drawn + svg.hotspot("pull", arm, words, area, str(arm + 1))
+        )
+
+    def _screen(self) -> Screen:
+        bandit, arms = self._bandit, len(self._bandit.chances)
+        title = "Click a machine to pull it."
+        if self._last:
+            title = (
+                f"{ascii_uppercase[self._last[0]]} paid {'a coin' if self._last[1] else 'nothing'}."
+            )
+        legend = "On top: the latest pulls. Green: the share of pulls that paid."
+        legend += " Grey: UCB1's bonus, with c = √2." * self._shows["ucb"]
+        legend += " Dashed: the true chance." * self._shows["truth"]
+        won, pulls = counted(int(sum(bandit.totals)), "coin"), counted(sum(bandit.visits), "pull")
+        notes = [f"{won} from {pulls}."]
+        if self._shows["truth"]:
+            notes.append(f"Regret so far: {bandit.regret:.1f} coins.")
+        settings = [switch("truth", "Show the true chances", self._shows["truth"])]
+        buttons = [button("reset", "Shuffle and restart")]
+        if self._offers_ucb:
+            settings.append(switch("ucb", "Show the bonus", self._shows["ucb"]))
+            more = [button("20", "20 times"), button("500", "500 times")]
+            buttons = [button("1", f"Let {self._name} pull", primary=True), *more, *buttons]
+        body = "".join(map(self._machine, range(arms)))
+        picture = Picture(title, body, arms * PITCH - 16, BASE + 52, legend)
+        return Screen(picture, settings, buttons, notes=notes, beside=True)
+
+    def picture(self) -> Picture:
+        shown = self._screen().picture
+        title = f"{len(self._bandit.chances)} slot machines. Run the cell to pull them."
+        return Picture(title, shown.body, shown.width, shown.height, shown.legend)
+
+
+def bandit(
+    chances: Sequence[float] = (0.3, 0.5, 0.7),
+    strategy: Strategy | None = None,
+    *,
+    seed: int | None = None,
+) -> BanditView:
+    """Machines that pay with these chances, shuffled. A `strategy(totals, visits)` may pull too."""
+    if strategy is not None and not callable(strategy):
+        raise ValueError("a strategy is a function such as choose_arm")
+    return BanditView(chances, strategy or choose_arm, seed, strategy is not None)

@@ -1,0 +1,150 @@
+"""The pictures above an MCTS tree: the four phases, the visits, and the current phase close up."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from tictactoe.game import Board
+from tictactoe.judging.games import Game
+from tictactoe.sampling.phases import Node
+from widgets.drawing import svg
+from widgets.drawing.boards import Grid
+from widgets.drawing.charts import shortened
+from widgets.sampling.moment import PHASES, Moment, score_text, tally_text
+from widgets.tree.glyphs import glyphs_for
+
+HEIGHT, WIDTH, ROW = 178, 600, 17
+MOST_ROWS = 9
+
+
+def phase_strip(moment: Moment) -> str:
+    drawn = ""
+    for phase, name in enumerate(PHASES):
+        is_now = phase == moment.phase
+        drawn += svg.rect(phase * 194, 0, 186, 24, "good" if is_now else "track faded", 12)
+        style = "middle bold paper" if is_now else "middle soft"
+        drawn += svg.text(phase * 194 + 93, 16.5, f"{phase + 1}  {name}", style)
+    return drawn
+
+
+def visits_panel(moment: Moment) -> str:
+    root = moment.history.root
+    visits = {child.move: moment.tally(child)[0] for child in moment.children(root)}
+    most = max([1, *visits.values()])
+    heading = svg.text(0, 12, "Visits to each move", "soft", 12)
+    if not isinstance(root.state, Board):
+        top = sorted(visits.items(), key=lambda entry: -entry[1])[:MOST_ROWS]
+        lines = (f"{shortened(str(move), 12)}: {count:,}" for move, count in top)
+        return heading + "".join(
+            svg.text(0, 32 + ROW * at, w, "", 12) for at, w in enumerate(lines)
+        )
+    grid = Grid.fitting(root.state.rules, 156, least=8, most=52)
+    drawn = grid.empty()
+    for move, count in visits.items():
+        drawn += svg.tag("g", "", grid.tile(move, "good"), opacity=f"{0.45 * count / most:.2f}")
+    drawn += grid.marks(root.state)
+    if grid.cell >= 20:
+        drawn += grid.labels({move: str(count) for move, count in visits.items()})
+    return heading + svg.moved(0, 20, drawn + grid.numbers(root.state.moves))
+
+
+def close_up(moment: Moment) -> str:
+    return (_selection, _expansion, _simulation, _backpropagation)[moment.phase](moment)
+
+
+def _note(words: str) -> str:
+    return svg.paragraph(0, 0, words, WIDTH, "soft", 12)[0]
+
+
+def _selection(moment: Moment) -> str:
+    choices = list(enumerate(pairwise(moment.round.path)))
+    if not choices:
+        return _note(
+            "There is nothing to choose between until each of the root's moves has a node."
+        )
+    shown = choices[:3]
+    return "".join(
+        svg.moved(column * WIDTH / 3, 0, _ucb_bars(moment, depth, parent, chosen))
+        for column, (depth, (parent, chosen)) in enumerate(shown)
+    )
+
+
+def _ucb_bars(moment: Moment, depth: int, parent: Node, chosen: Node) -> str:
+    terms = {child: (mean, min(bonus, 99)) for child, (mean, bonus) in moment.terms(parent).items()}
+    top = sorted(terms, key=lambda child: (child is not chosen, -sum(terms[child])))[:MOST_ROWS]
+    scale = 84 / (max(map(sum, terms.values()), default=1) or 1)
+    drawn = svg.text(0, 12, f"{depth + 1}. {moment.mover(depth)}: mean + bonus", "soft", 12)
+    for row, child in enumerate(child for child in terms if child in top):
+        (mean, bonus), y = terms[child], 21 + row * ROW
+        weight = "bold" if child is chosen else "soft"
+        drawn += svg.rect(-3, y - 1.5, WIDTH / 3 - 4, ROW - 1, "last", 3) if child is chosen else ""
+        drawn += svg.text(16, y + 10.5, shortened(str(child.move), 3), f"end {weight}", 11)
+        drawn += svg.rect(21, y + 1, max(0, mean) * scale, 11, "good")
+        drawn += svg.rect(21 + max(0, mean) * scale, y + 1, bonus * scale, 11, "neutral faded")
+        drawn += svg.text(110, y + 10.5, f"{mean:.2f} + {bonus:.2f}", weight, 11)
+    return drawn
+
+
+def _strip(states: list[tuple[Node, str]], heading: str, arrow: str = "") -> str:
+    """Small pictures of states in a row or two, each with words beneath."""
+    glyphs = glyphs_for(states[0][0].state)
+    pitch = max(glyphs.width, 62 if arrow else 48) + (22 if arrow else 10)
+    across, rows = int(WIDTH // pitch), max(1, int((HEIGHT - 20) // (glyphs.height + 26)))
+    if len(states) > across * rows:
+        skipped = len(states) - across * rows
+        heading, states = f"{heading} ({skipped} not shown)", [states[0], *states[skipped + 1 :]]
+    drawn = svg.text(0, 12, heading, "soft", 12)
+    for index, (node, words) in enumerate(states):
+        row, column = divmod(index, across)
+        part = glyphs.draw(node)
+        size = min(11, (pitch - 2) / svg.text_width(words or " ", 1))
+        part += svg.text(glyphs.width / 2, glyphs.height + 15, words, "middle", size)
+        if arrow and index < len(states) - 1:
+            part += svg.text(
+                (glyphs.width + pitch) / 2, glyphs.height / 2 + 5, arrow, "middle soft"
+            )
+        drawn += svg.moved(14 + column * pitch, 22 + row * (glyphs.height + 26), part)
+    return drawn
+
+
+def _expansion(moment: Moment) -> str:
+    selected, leaf = moment.round.path[-1], moment.round.leaf
+    if leaf is selected:
+        return _strip([(leaf, "selected")], "Nothing is added")
+    untried = len(selected.state.moves) - len(moment.children(selected))
+    heading = f"One untried move becomes a node, which leaves {untried or 'none'}"
+    return _strip([(selected, "selected"), (leaf, "new")], heading, "→")
+
+
+def _simulation(moment: Moment) -> str:
+    done = moment.round
+    if done.playout is None:
+        return _strip([(done.leaf, score_text(done.score))], "Judged without a rollout")
+    states = Game(done.leaf.state, done.playout).states[1:]
+    depth = len(done.full_path) - 1
+    frames = [
+        (Node(state, None, move), f"{moment.mover(depth + ply)} on {move}")
+        for ply, (state, move) in enumerate(zip(states, done.playout, strict=True))
+    ]
+    return _strip([(done.leaf, "the node"), *frames], "The rollout")
+
+
+def _backpropagation(moment: Moment) -> str:
+    path = moment.round.full_path[::-1]
+    glyphs = glyphs_for(path[0].state)
+    pitch = max(glyphs.width, 70) + 14
+    shown = path if len(path) * pitch <= WIDTH else [*path[: int(WIDTH // pitch) - 1], path[-1]]
+    drawn = svg.text(0, 12, "From the new node up to the root: total/visits", "soft", 12)
+    for index, node in enumerate(shown):
+        before, now, middle = moment.before(node), moment.tally(node), glyphs.width / 2
+        colour = moment.colour(len(path) - 2 - path.index(node))
+        part = glyphs.draw(node) + svg.text(
+            middle, glyphs.height + 17, tally_text(before), "middle soft", 12
+        )
+        gain = f"score +{score_text(now[1] - before[1])}"
+        part += svg.text(middle, glyphs.height + 34, gain, "middle", 12)
+        part += svg.text(middle, glyphs.height + 52, tally_text(now), f"middle bold {colour}", 12)
+        if index < len(shown) - 1:
+            part += svg.text((glyphs.width + pitch) / 2, glyphs.height / 2 + 5, "→", "middle soft")
+        drawn += svg.moved(14 + index * pitch, 22, part)
+    return drawn

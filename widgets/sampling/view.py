@@ -1,0 +1,147 @@
+"""The MCTS stepper."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from tictactoe.errors import quote, whole_number
+from tictactoe.game.state import State, require_unfinished
+from tictactoe.sampling.bandits import SQRT2
+from tictactoe.sampling.history import History
+from tictactoe.sampling.searching import STANDARD, Phases, uct_with
+from widgets.drawing import svg
+from widgets.drawing.picture import WIDEST, Picture, waiting
+from widgets.live.positions import position_box, typed_position
+from widgets.live.screen import Screen, button, text_box
+from widgets.live.view import LiveView
+from widgets.sampling import panels
+from widgets.sampling.moment import PHASES, Moment, move_name
+from widgets.sampling.narration import tell
+from widgets.sampling.tree import tree_picture
+from widgets.words import counted
+
+MOST_ITERATIONS = 20_000
+LEAPS = (1, 10, 100, 1000)
+LEGEND = (
+    "Under each node: total score/visits, for the player who moved into it · thicker: more visits"
+    " · green: this iteration's path · ⊞\u00a0n: n more nodes, folded"
+)
+
+
+@dataclass(frozen=True)
+class Setup:
+    state: State
+    c: float
+    seed: int
+    phases: Phases
+
+
+def _moment(setup: Setup, step: int, history: History | None = None) -> Moment:
+    moment = Moment(history or History(setup.state, setup.c, setup.seed, setup.phases), step)
+    moment.history.run_to(moment.iteration)
+    return moment
+
+
+def stepper_picture(moment: Moment) -> Picture:
+    root, done = moment.history.root, moment.step // 4
+    title = f"Iteration {moment.iteration:,}: {PHASES[moment.phase].lower()}."
+    if done >= len(root.state.moves) and (children := moment.children(root)):
+        leader = max(children, key=moment.tally)
+        title += (
+            f" So far {move_name(root.state, leader.move)} leads,"
+            f" with {moment.tally(leader)[0]:,} of {counted(done, 'visit')}."
+        )
+    tree, top = tree_picture(moment), 36 + panels.HEIGHT + 18
+    body = panels.phase_strip(moment) + svg.moved(0, 36, panels.visits_panel(moment))
+    body += svg.moved(WIDEST - panels.WIDTH - 4, 36, panels.close_up(moment))
+    body += svg.path("grid", "M", 0, top - 10, "H", WIDEST) + svg.moved(0, top, tree.body)
+    return Picture(
+        title, body, max(WIDEST, tree.width), top + tree.height, LEGEND, tell(moment).sentence
+    )
+
+
+class MCTSView(LiveView):
+    def __init__(self, setup: Setup, step: int) -> None:
+        self._setup, self._moment = setup, _moment(setup, step)
+        # Presses add up from here, though the picture may lag behind them.
+        self._goal, self._intact = step, True
+        self._picture = stepper_picture(self._moment)
+        super().__init__()
+
+    def _go(self, step: int, setup: Setup | None = None) -> None:
+        self._goal = max(1, min(step, 4 * MOST_ITERATIONS))
+        self._in_background(partial(self._reach, setup or self._setup, self._goal), self._arrive)
+
+    def _reach(self, setup: Setup, step: int) -> tuple[Setup, Moment, Picture]:
+        # A run that was stopped or failed part way is made again from its seed.
+        history = self._moment.history if setup is self._setup and self._intact else None
+        self._intact = False
+        moment = _moment(setup, step, history)
+        self._intact = history is not None
+        return setup, moment, stepper_picture(moment)
+
+    def _arrive(self, reached: tuple[Setup, Moment, Picture]) -> None:
+        self._setup, self._moment, self._picture = reached
+        self._intact = True
+
+    def _act(self, action: str, value: Any) -> None:
+        at = self._goal if self._job else self._moment.step
+        if action.isdigit():
+            self._go(4 * (at // 4 + int(action)))
+        elif action in ("start", "back", "next"):
+            self._go({"start": 1, "back": at - 1, "next": at + 1}[action])
+        elif action == "position":
+            self._go(at, replace(self._setup, state=typed_position(value, self._setup.state)))
+        elif action == "c":
+            self._go(at, replace(self._setup, c=_typed(float, "c", value)))
+        elif action == "seed":
+            self._go(at, replace(self._setup, seed=_typed(int, "the seed", value)))
+
+    def _screen(self) -> Screen:
+        setup, step = self._setup, self._moment.step
+        settings = position_box(setup.state)
+        settings += [
+            text_box("c", "c", f"{setup.c:.3g}", 5),
+            text_box("seed", "Seed", str(setup.seed), 5),
+        ]
+        has_room = step < 4 * MOST_ITERATIONS
+        buttons = [
+            button("start", "Start", step > 1),
+            button("back", "‹ Back", step > 1),
+            button("next", "Next phase ›", has_room, primary=True),
+            *(button(str(n), "+1 iteration" if n == 1 else f"+{n:,}", has_room) for n in LEAPS),
+        ]
+        return Screen(self._picture, settings, buttons, telling=tell(self._moment))
+
+
+def _typed(kind: type[float] | type[int], name: str, text: str) -> Any:
+    try:
+        return kind(text)
+    except ValueError:
+        wanted = "a number" if kind is float else "a whole number"
+        raise ValueError(f"{name} must be {wanted}, not {quote(text)}") from None
+
+
+def show_mcts(
+    state: State,
+    iterations: int = 0,
+    *,
+    c: float = SQRT2,
+    seed: int = 0,
+    phases: Phases = STANDARD,
+) -> MCTSView | Picture:
+    """Step through MCTS one phase at a time, from the selection that follows `iterations`."""
+    require_unfinished(state)
+    uct_with(c)
+    whole_number("seed", seed, -(2**63), 2**63)
+    if not isinstance(phases, Phases):
+        raise ValueError(f"phases must be like Phases(select=my_select), not {quote(phases)}")
+    step = 4 * whole_number("iterations", iterations, 0, MOST_ITERATIONS - 1) + 1
+    try:
+        return MCTSView(Setup(state, c, seed, phases), step)
+    except Exception as error:
+        if phases is STANDARD:
+            raise
+        return waiting(error)
