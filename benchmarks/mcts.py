@@ -46,7 +46,9 @@ def run() -> Iterator[Result]:
         short, long = best_seconds(*works, rounds=3)
         measured = f"{long / short:.1f}× ({short:.2f} s, {long:.2f} s)"
         what = f"from 10,000 to 100,000 iterations on {name}"
-        yield Result(f"Time {what}", measured, f"at most {10 * DEEPER:g}×", long / short <= 10 * DEEPER)
+        yield Result(
+            f"Time {what}", measured, f"at most {10 * DEEPER:g}×", long / short <= 10 * DEEPER
+        )
         small, large = (_peak_bytes(board, n) for n in (10_000, 100_000))
         measured = f"{large / small:.1f}× ({small / 1e6:.1f} MB, {large / 1e6:.1f} MB)"
         yield Result(f"Memory {what}", measured, "at most 10×", round(large / small, 1) <= 10)

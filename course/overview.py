@@ -18,15 +18,15 @@ def show_progress() -> Picture:
     """Every exercise, lesson by lesson, with how far you have got."""
     progress = Progress()
     statuses, body, y, passed, total = progress.statuses, "", 0, 0, 0
-    for lesson, exercises in BY_LESSON.items():
+    for lesson, names in BY_LESSON.items():
         body += svg.path("grid", "M", 0, y, "H", WIDTH)
         title, height = svg.paragraph(24, y + 6, TITLES[lesson], LEFT - 30, "bold")
         body += svg.text(0, y + 19, f"{lesson:02}", "soft") + title
         x, line = float(LEFT), y + 19
-        for exercise in exercises:
-            status = statuses.get(exercise.name, "not started")
+        for name in names:
+            status = statuses.get(name, "not started")
             sign, style = SIGNS.get(status, SIGNS["not started"])
-            words = f"{sign} {exercise.name}"
+            words = f"{sign} {name}"
             if x + svg.text_width(words, 14) > WIDTH:
                 x, line = LEFT, line + LINE
             body += svg.text(x, line, words, style)

@@ -18,6 +18,9 @@ TITLES = {
     4: "When you cannot see the end",
     5: "Rollouts and bandits",
     6: "Monte Carlo tree search",
+    7: "From search to learning",
+    8: "Self-play Q-learning",
+    9: "Deep Q-learning",
 }
 
 

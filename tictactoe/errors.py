@@ -6,6 +6,7 @@ import difflib
 import math
 import numbers
 import os
+import re
 import traceback
 from collections.abc import Iterable
 from typing import Any, TypeGuard
@@ -55,6 +56,15 @@ def real_number(name: str, value: Any, least: float, most: float) -> float:
     if not (is_number(value) and math.isfinite(value) and least <= value <= most):
         raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {quote(value)}")
     return float(value)
+
+
+def typed_number(kind: type, name: str, text: str) -> Any:
+    """An int or a float from what someone typed."""
+    try:
+        return kind(re.sub(r",(?=\d{3}\b)", "", text) if kind is int else text.replace("−", "-"))
+    except ValueError:
+        wanted = "a whole number" if kind is int else "a number"
+        raise ValueError(f"{name} must be {wanted}, not {quote(text)}") from None
 
 
 def seconds_allowed(seconds: Any) -> float:

@@ -12,7 +12,9 @@ from tictactoe.agents.searching import signed
 from tictactoe.errors import is_number, quote
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.state import unwrap
+from tictactoe.learning import Step
 from tictactoe.sampling import Node
+from tictactoe.search.tracing import name_of
 from widgets.display import picture_of
 from widgets.drawing.boards import situation
 from widgets.drawing.galleries import captioned, gallery
@@ -28,8 +30,10 @@ def written(value: object) -> str:
         return f"{value + 0:.6g}"
     if isinstance(value, Random):
         return "Random(…)"
-    if inspect.isfunction(value):
-        return value.__name__
+    if isinstance(value, Step):
+        return f"Step(move={value.move}, reward={value.reward:g}, after={str(value.after)!r})"
+    if inspect.isfunction(inspect.unwrap(value) if callable(value) else value):
+        return name_of(value)
     return quote(unwrap(value), 90)
 
 

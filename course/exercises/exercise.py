@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 Function = Callable[..., Any]
 
 
+def learners_name(name: str) -> str:
+    return f"My{name}" if name[0].isupper() else f"my_{name}"
+
+
 class Unsolved(NotImplementedError):
     """Raised by a function that the learner has yet to write."""
 
@@ -64,4 +68,4 @@ class Exercise:
         """Ready to paste over the stub: with the lesson's `my_` names."""
         source = "\n\n\n".join(source_of(part) for part in self.solution)
         names = "|".join(part.__name__ for part in self.solution)
-        return re.sub(rf"(?<![\w.])({names})\(", r"my_\1(", source)
+        return re.sub(rf"(?<![\w.])({names})(?=[(:])", lambda name: learners_name(name[0]), source)

@@ -11,7 +11,8 @@ RETURNS_NONE = Bug(
 )
 CALLS_ATTRIBUTE = Bug(
     "brackets after something that is not a function",
-    "`moves`, `outcome`, `to_move` and `empties` take no brackets. A square is `board[5]`.",
+    "`moves`, `outcome` and `to_move` take no brackets, and a square is `board[5]`. If it is an"
+    " argument that you call, check that every call passes all the arguments, in order.",
 )
 LOSES_THE_STATE = Bug(
     "playing from the wrong position",
@@ -20,14 +21,19 @@ LOSES_THE_STATE = Bug(
 )
 LIST_FOR_ONE = Bug("a list in place of one answer", "Pick one item from the list, and return that.")
 REMEMBERS = Bug(
-    "something is kept between calls",
-    "Asked the same thing twice, your function answers differently. Keep totals inside the"
-    " function, not in a global variable.",
+    "the answer changes from call to call",
+    "Asked the same thing twice, your function answers differently. Nothing here needs chance, and"
+    " totals belong inside the function, not in a global variable.",
 )
+
+
+NODE_FOR_STATE = Bug("a node is not a state", "A node's position is `node.state`.")
 
 
 def slip_behind(error: BaseException) -> Bug | None:
     message = str(error)
+    if isinstance(error, AttributeError) and message.startswith("'Node' object"):
+        return NODE_FOR_STATE
     if "NoneType" in message:
         return RETURNS_NONE
     if isinstance(error, TypeError) and "object is not callable" in message:

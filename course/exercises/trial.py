@@ -17,6 +17,7 @@ from course.exercises.exercise import Bug, Function, Mistake
 from course.exercises.slips import slip_behind
 from tictactoe.errors import explain
 from tictactoe.guard import Stopped, after, run_guarded
+from tictactoe.search.tracing import name_of
 
 CALL_SECONDS = 4
 CHECK_SECONDS = 40
@@ -24,8 +25,8 @@ MOST_PRINTED = 600
 
 ENDLESS_LOOP = Bug(
     "an endless loop",
-    "Look for a loop whose condition never changes. States never change in place:"
-    " `state.play(move)` returns a new one.",
+    "Look for a loop whose condition never changes. Each round must assign something new to the"
+    " variable that it tests, as in `state = state.play(move)` or `node = node.parent`.",
 )
 ENDLESS_RECURSION = Bug(
     "recursion without end",
@@ -65,11 +66,22 @@ class Trial:
 
     def attempt(self, *arguments: Any) -> Any:
         """The function's result, or Raised."""
+        return self._attempt(self.function, arguments)
+
+    def attempt_with(self, part: Function, *arguments: Any) -> Any:
+        """Call a method of the answer, or the answer on arguments too large to quote."""
+        if isinstance(result := self._attempt(part, arguments), Raised):
+            self.keep_printed()
+            message = f"`{name_of(part)}` raised {explain(result.error)}."
+            raise Mistake(message, slip_behind(result.error))
+        return result
+
+    def _attempt(self, function: Function, arguments: tuple[Any, ...]) -> Any:
         self._arguments, self._call_began = arguments, time.monotonic()
         self._output.seek(0)
         self._output.truncate()
         try:
-            result = self.function(*arguments)
+            result = function(*arguments)
         except (NotImplementedError, Mistake):
             raise
         except SystemExit:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tictactoe.errors import unknown_name
 
-__all__ = ["measured"]
+__all__ = ["final_results", "measured"]
 
 FOLDER = Path(__file__).parent
 
@@ -17,9 +17,18 @@ Curves = dict[str, dict[float, float]]
 
 
 def measured(name: str) -> Curves:
-    """The stored curves of one experiment."""
+    """The stored curves of one experiment, each the mean over its seeds."""
+    return {label: dict(points) for label, points in _stored(name)["curves"].items()}
+
+
+def final_results(name: str) -> dict[str, list[float]]:
+    """Where each curve ended, for each seed."""
+    return dict(_stored(name)["finals"])
+
+
+def _stored(name: str) -> dict[str, Any]:
     known = sorted(path.stem for path in FOLDER.glob("*.json"))
     if name not in known:
         raise unknown_name("experiment", name, known)
     stored: dict[str, Any] = json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
-    return {label: dict(points) for label, points in stored["curves"].items()}
+    return stored

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
 
-from course.experiments import FOLDER, Curves, mcts
+from course.experiments import FOLDER, Curves, dqn, mcts
 from tictactoe.errors import unknown_name
 from tictactoe.files import write_atomically
 
@@ -17,6 +17,10 @@ SEEDS = range(5)
 EXPERIMENTS: dict[str, Callable[[int], Curves]] = {
     "mcts-budget": mcts.by_budget,
     "mcts-c": mcts.by_c,
+    "dqn-ablations": dqn.ablations,
+    "dqn-online": dqn.online_ablations,
+    "dqn-loss": dqn.losses,
+    "dqn-held-out": dqn.held_out,
 }
 
 
@@ -28,7 +32,11 @@ def rebuild(name: str) -> None:
         for label, curve in runs[0].items()
     }
     method = f"{inspect.getdoc(EXPERIMENTS[name])} The mean of seeds 0 to {SEEDS[-1]}."
-    content = {"version": 1, "method": method, "curves": curves}
+    finals = {
+        label: [round(run[label][max(curve)], 4) for run in runs]
+        for label, curve in runs[0].items()
+    }
+    content = {"version": 1, "method": method, "curves": curves, "finals": finals}
     write_atomically(FOLDER / f"{name}.json", json.dumps(content, ensure_ascii=False) + "\n")
 
 

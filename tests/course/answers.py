@@ -3,14 +3,22 @@
 import math
 from functools import cache
 
+import torch
+
 import tictactoe.game
+import tictactoe.learning
+import tictactoe.neural
 import tictactoe.sampling
 import tictactoe.search
-from course.exercises.catalogue import EXERCISES
+from course.exercises.catalogue import exercise_named
+from course.exercises.exercise import learners_name
 
 
 def function(exercise, source):
     namespace = {
+        "torch": torch,
+        **vars(tictactoe.neural),
+        **vars(tictactoe.learning),
         **vars(math),
         **vars(tictactoe.sampling),
         "cache": cache,
@@ -18,12 +26,12 @@ def function(exercise, source):
         **vars(tictactoe.search),
     }
     exec(source, namespace)
-    return namespace[f"my_{EXERCISES[exercise].solution[-1].__name__}"]
+    return namespace[learners_name(exercise_named(exercise).solution[-1].__name__)]
 
 
 def edited(exercise, *changes):
     """`changes` are old and new texts in turn."""
-    source = EXERCISES[exercise].solution_source
+    source = exercise_named(exercise).solution_source
     for old, new in zip(changes[::2], changes[1::2], strict=True):
         assert old in source, (exercise, old)
         source = source.replace(old, new)

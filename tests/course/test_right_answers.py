@@ -3,7 +3,7 @@
 import pytest
 
 from course.exercises import check
-from course.exercises.catalogue import EXERCISES
+from course.exercises.catalogue import NAMES, exercise_named
 from tests.course.answers import edited, function
 from tictactoe.search import alphabeta, full, negamax
 
@@ -44,6 +44,14 @@ VARIATIONS = [
     ("sharp_rollout", "winning_squares(state, state.to_move)", "[m for m in state.moves if state.play(m).winner]"),
     ("backpropagate", "while ", "if ", "node = node.parent", "my_backpropagate(node.parent, score)"),
     ("reuse", "[root, *root.children]", "[]"),
+    ("sweep", "new = {}", "new = dict(values)"),
+    ("epsilon_greedy", "rng.random() < epsilon", "rng.uniform(0, 1) >= 1 - epsilon"),
+    ("q_update", "old + alpha * (target - old)", "(1 - alpha) * old + alpha * target"),
+    ("beat", "in board.moves", "in reversed(board.moves)"),
+    ("encode", "int(", "float(", "return [*numbers, ", "return torch.tensor([*numbers, ", "else -1]", "else -1])"),
+    ("replay_buffer", "self.steps[self.added % self.capacity] = step", "self.steps = self.steps[1:] + [step]", "choices", "sample"),
+    ("masked_target", "-inf", "-1e9", ".masked_fill(batch.done, 0)", " * ~batch.done"),
+    ("training_step", "with torch.no_grad():", "if True:", "gamma)\n", "gamma).detach()\n", "float(loss.item())", "loss"),
 ]  # fmt: skip
 
 WITH_HELPERS = """
@@ -63,9 +71,9 @@ def my_alphabeta(board):
 """
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", NAMES)
 def test_the_packages_own_function_passes(name):
-    assert check(name, EXERCISES[name].solution[-1], record=False).status == "passed"
+    assert check(name, exercise_named(name).solution[-1], record=False).status == "passed"
 
 
 @pytest.mark.parametrize("variation", VARIATIONS, ids=lambda variation: variation[0])

@@ -3,7 +3,7 @@
 import pytest
 
 from course.exercises import check
-from course.exercises.catalogue import EXERCISES
+from course.exercises.catalogue import NAMES, exercise_named
 from tests.course.answers import edited
 
 DRAWS = ("outcome is not None", "outcome")
@@ -11,6 +11,16 @@ MISSES_DRAWS = "`if state.outcome:` misses draws"
 PLAYS_ON = ("state.outcome is not None", "state.empties == 0")
 FIRST_ONLY = ("in state.moves", "in state.moves[:1]")
 WINDOW = "-beta, -alpha)"
+
+TARGET_SLIPS = [
+    ("bootstrapping past the end", "step.after.outcome is not None", "False"),
+    (MISSES_DRAWS, *DRAWS),
+    ("occupied squares inside the max", "in step.after.moves", "in range(1, 10)"),
+    ("unseen moves not counted as 0", "[row.get(move, 0) for move in step.after.moves]", "row.values(), default=0"),
+    ("unseen moves not counted as 0", "row.get(move, 0)", "row[move]"),
+    ("the discount is left out", "gamma * ", ""),
+    ("looking at the wrong board", "row(step.after)", "row(step.board)", "after.moves", "board.moves"),
+]  # fmt: skip
 
 WRONG = {
     "winner": [
@@ -31,7 +41,7 @@ WRONG = {
         ("returning None", "return sum", "sum"),
         ("brackets after something that is not a function", "state.moves", "state.moves()"),
         ("playing from the wrong position", "state.play(move)", "state := state.play(move)"),
-        ("something is kept between calls", "def ", "ends = []\ndef ", "return 1", "ends.append(1); return len(ends)"),
+        ("the answer changes from call to call", "def ", "ends = []\ndef ", "return 1", "ends.append(1); return len(ends)"),
         ("recursion without end", "state.play(move)", "state"),
     ],
     "rule_player": [
@@ -123,6 +133,8 @@ WRONG = {
         ("the depth never shrinks", "depth - 1", "depth"),
         ("a guess can outrank a win", "squash(", "("),
         ("guessing about a finished game", "is not None", "is not None and depth"),
+        ("the heuristic is ignored", "heuristic(state)", "open_lines(state)"),
+        ("window not negated or not swapped", WINDOW, "-alpha, -beta)"),
         ("the guess is negated", "squash(", "-squash("),
         ("a missing minus sign", "-my_depth", "my_depth", ", -beta, -alpha", ""),
         (MISSES_DRAWS, *DRAWS),
@@ -131,10 +143,14 @@ WRONG = {
         ("not starting at depth 1", "range(1, ", "range("),
         ("deepening past the end of the game", "board.empties + 1", "10**9"),
         ("returning the unfinished search", "return best", "return move"),
+        ("searching twice", "best = move", "best = choose(board, depth)"),
         ("stopping with time to spare", "board.empties + 1", "board.empties"),
     ],
     "expectimax": [
         ("the opponent still plays its best", "sum(values) / len(values)", "min(values)"),
+        ("an outcome has the wrong sign", "max(my_", "max(-my_"),
+        ("the same player moves twice", "max(my_chance_value", "max(my_expectimax"),
+        (MISSES_DRAWS, *DRAWS),
         ("a sum, not an average", " / len(values)", ""),
         ("an outcome has the wrong sign", "-state.outcome", "state.outcome"),
         ("you move at random too", "max(my_chance_value(", "sum(1 / len(state.moves) * my_chance_value("),
@@ -145,22 +161,26 @@ WRONG = {
         ("the score is for whoever moved last", "sign = -sign", "pass"),
         ("a draw scored as a win or a loss", ") / 2", ") // 2"),
         ("scores of 1, 0 and -1", "(1 + sign * state.outcome) / 2", "sign * state.outcome"),
-        ("`while not state.outcome:` misses draws", "state.outcome is None", "not state.outcome"),
+        ("playing on after a draw", "state.outcome is None", "not state.outcome"),
         ("chance from somewhere else", "rng.choice", "__import__('random').choice"),
         ("the moves are not random", "rng.choice(state.moves)", "state.moves[0]"),
     ],
     "flat_monte_carlo": [
         ("crediting the wrong player", "[rollout", "[1 - rollout"),
         ("the move is never played", "state.play(move)", "state"),
+        ("the total runs on from move to move", "= sum(scores) / rollouts", "= sum(scores) / rollouts + [0, *means.values()][-1]"),
+        ("a list in place of a dict", "return means", "return list(means.values())"),
+        ("the wrong number of games", "range(rollouts)", "range(100)", "/ rollouts", "/ 100"),
         ("a total, not a mean", " / rollouts", ""),
-        ("too few games", " for _ in range(rollouts)]", "] * rollouts"),
+        ("the wrong number of games", " for _ in range(rollouts)]", "] * rollouts"),
     ],
     "ucb1": [
-        ("unvisited children not first", "return inf", "return 0"),
-        ("unvisited children not first", "return inf", "pass"),
+        ("untried arms not first", "return inf", "return 0"),
+        ("untried arms not first", "return inf", "pass"),
         ("parent's and child's visits swapped in UCB1", "log(all_visits) / visits", "log(visits) / all_visits"),
-        ("the total in place of the mean", "total / visits", "total"),
+        ("the mean is wrong", "total / visits", "total"),
         ("a bracket in the wrong place", "log(all_visits) / visits", "log(all_visits / visits)"),
+        ("an arm that never paid counts as untried", "visits == 0", "total == 0"),
         ("another logarithm", "log(", "log10("),
         ("c is ignored", "c * ", ""),
     ],
@@ -168,16 +188,19 @@ WRONG = {
         ("parent's and child's visits swapped in UCB1", "child.total / child.visits + shared / sqrt(child.visits)", "ucb1(child.total, node.visits, child.visits, c)"),
         ("taking the lowest score", "-inf", "inf", "score > best", "score < best"),
         ("c is ignored", "c * ", "2**0.5 * "),
-        ("returning the score, not the child", "return chosen", "return best"),
+        ("the mean is divided twice", "total / child.visits", "total / child.visits**2"),
+        ("returning the score or the move, not the child", "return chosen", "return best"),
     ],
     "select": [
         ("walking past untried moves", " and not node.untried", ""),
-        ("terminal nodes skipped or expanded", "node.children and ", ""),
+        ("finished games skipped or expanded", "node.children and ", ""),
+        ("a node is not a state", "node.children and", "node.outcome is None and"),
         ("only one step down", "while ", "if "),
         ("the rule is ignored", "rule(node)", "uct(node)"),
     ],
     "expand": [
-        ("terminal nodes skipped or expanded", "return node", "return None"),
+        ("finished games skipped or expanded", "return node", "return None"),
+        ("finished games skipped or expanded", "not node.untried", "node.state.outcome"),
         ("the new child is not returned", "return child", "return node"),
         ("the child is not linked in", "node.children.append(child)", "pass"),
         ("the child is not linked in", ", node, move)", ")"),
@@ -199,9 +222,81 @@ WRONG = {
         ("a tally is not added to", "total +=", "total ="),
     ],
     "reuse": [
-        ("the old tree is not searched far enough", "nearby += child.children", "pass"),
+        ("the node is in the tree, but is not found", "nearby += child.children", "pass"),
+        ("the node is in the tree, but is not found", "== state", "is state"),
         ("the new root still has a parent", "node.parent = None", "pass"),
         ("a tree for another position", "return Node(state)", "return root"),
+    ],
+    "sweep": [
+        ("the chances are ignored", "chance * ", ""),
+        ("the discount is left out", "gamma * ", ""),
+        ("the reward is discounted too", "reward + gamma * values.get(after, 0)", "gamma * (reward + values.get(after, 0))"),
+        ("a finished game has no entry", "values.get(after, 0)", "values[after]"),
+        ("the next value is subtracted", "reward + ", "reward - "),
+        ("averaging over my own moves", "max(options)", "sum(options) / len(options)"),
+        ("best value started at 0", "max(options)", "max(0, *options)"),
+    ],
+    "epsilon_greedy": [
+        ("epsilon is the wrong way round", "< epsilon", "> epsilon"),
+        ("unseen moves not counted as 0", "row.get(move, 0) for move in board.moves", "row.values(), default=0"),
+        ("ties always go the same way", "rng.choice([m for m in board.moves if row.get(m, 0) == best])", "[m for m in board.moves if row.get(m, 0) == best][0]"),
+        ("exploring too much or too little", "< epsilon", "< epsilon**2"),
+        ("chance from somewhere else", "rng.random()", "__import__('random').random()"),
+    ],
+    "one_player_target": [
+        *TARGET_SLIPS,
+        ("subtracting my own value", "reward + ", "reward - "),
+    ],
+    "q_update": [
+        ("alpha is the wrong way round", "alpha *", "(1 - alpha) *"),
+        ("the old value is never let go", "(target - old)", "target"),
+        ("moving away from the target", "target - old", "old - target"),
+        ("returning only the change", "return old + ", "return "),
+    ],
+    "two_player_target": [
+        *TARGET_SLIPS,
+        ("adding the opponent's value", "reward - ", "reward + "),
+        ("the opponent is assumed to help", "best = max", "best = min"),
+    ],
+    "shared_key": [
+        ("symmetric board with an unmapped move", "where[move]", "move"),
+        ("the move is mapped backwards", "where[move]", "next(s for s in where if where[s] == move)"),
+        ("the board is not turned", "return standard", "return board"),
+    ],
+    "beat": [
+        ("giving up after the first move", "    return None", "        return None"),
+        ("a line that does not win", "if after.winner:", "if after.outcome is not None:"),
+        ("a line that does not win", "[move, *rest]", "rest"),
+    ],
+    "encode": [
+        ("the flags are in another order", '".XO"', '"XO."'),
+        ("the turn is missing or wrong", "else -1", "else 0"),
+        ("the turn is missing or wrong", '[*numbers, 1 if board.to_move == "X" else -1]', "numbers"),
+        ("a list of lists", "numbers += [int", "numbers += [[int", '".XO"]', '".XO"]]'),
+    ],
+    "replay_buffer": [
+        ("nothing is ever forgotten", "len(self.steps) < self.capacity", "True"),
+        ("the wrong steps are forgotten", "self.added % self.capacity", "-1"),
+        ("the sample is not random", "rng.choices(self.steps, k=size)", "self.steps[-size:]"),
+        ("chance from somewhere else", "rng.choices", "__import__('random').choices"),
+    ],
+    "masked_target": [
+        ("adding the opponent's value", "rewards - ", "rewards + "),
+        ("occupied squares inside the max", ".masked_fill(~batch.legal, -inf)", ""),
+        ("occupied squares inside the max", "-inf", "0"),
+        ("bootstrapping past the end", ".masked_fill(batch.done, 0)", ""),
+        ("minus infinity times zero", ".masked_fill(batch.done, 0)", " * ~batch.done"),
+        ("the mask is the wrong way round", "~batch.legal", "batch.legal"),
+        ("a (B,1) against (B) broadcast", "dim=1", "dim=1, keepdim=True"),
+    ],
+    "training_step": [
+        ("gradients through the target", "with torch.no_grad():", "if True:"),
+        ("a (B,1) against (B) broadcast", "[rows, batch.moves]", ".gather(1, batch.moves[:, None])"),
+        ("target synced each step", "    return", "    frozen.load_state_dict(network.state_dict())\n    return"),
+        ("targets from the wrong network", "frozen(batch", "network(batch"),
+        ("old gradients pile up", "optimiser.zero_grad()", "pass"),
+        ("the weights never move", "optimiser.step()", "pass"),
+        ("learning about the wrong move", "[rows, batch.moves]", ".amax(dim=1)"),
     ],
 }  # fmt: skip
 
@@ -215,6 +310,6 @@ def test_a_wrong_answer_earns_its_diagnosis(exercise, bug, changes):
     assert (verdict.status, verdict.bug) == ("wrong", bug), verdict.message
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", NAMES)
 def test_no_diagnosis_lacks_a_wrong_answer(name):
-    assert {bug.name for bug in EXERCISES[name].bugs} <= {bug for bug, *_ in WRONG[name]}
+    assert {bug.name for bug in exercise_named(name).bugs} <= {bug for bug, *_ in WRONG[name]}

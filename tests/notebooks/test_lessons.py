@@ -7,7 +7,7 @@ import sys
 import nbformat
 import pytest
 
-from course.exercises.catalogue import BY_LESSON, EXERCISES
+from course.exercises.catalogue import BY_LESSON, exercise_named
 from course.questions import all_questions
 from course.refresh import execute, normalise
 from course.syllabus import CLONE, SHIPPED, notebooks
@@ -29,7 +29,7 @@ def verdicts(notebook):
 
 
 def exercises_of(path):
-    return [exercise.name for exercise in BY_LESSON[int(path.name[:2])]]
+    return list(BY_LESSON[int(path.name[:2])])
 
 
 @pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
@@ -57,7 +57,7 @@ def test_with_the_solutions_pasted_in_every_exercise_passes(path):
     notebook = read(path)
     for cell in notebook.cells:
         if "exercise" in cell.metadata:
-            cell.source = EXERCISES[cell.metadata.exercise].solution_source
+            cell.source = exercise_named(cell.metadata.exercise).solution_source
     execute(notebook)
     assert verdicts(notebook) == [(name, "passed") for name in exercises_of(path)]
     assert not re.search("Waiting for your|First difference", str(outputs(notebook)))

@@ -52,3 +52,9 @@ def test_06_what_the_stored_curves_show():
     short, long = measured("mcts-c").values()
     assert long[0] > 0.9 * short[0] and short[0] > 2 * short[4]
     assert short[1] < short[1.41] and long[1] < long[1.41]
+
+
+def test_06_a_lucky_and_an_unlucky_seed_with_no_exploring():
+    trap = Board.parse("OX./.X./...")
+    lucky, unlucky = (make_agent("mcts:5000", seed, c=0)(trap) for seed in (0, 1))
+    assert lucky == 8 != unlucky

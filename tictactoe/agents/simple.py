@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tictactoe.agents.base import Scores, TieKnowingAgent
 from tictactoe.game.board import OTHER, Board, require_board
 from tictactoe.game.lines import winning_squares
+from tictactoe.game.rules import Rules
 from tictactoe.game.state import Move, State, unwrap
 
 
@@ -30,20 +32,22 @@ class RandomAgent(TieKnowingAgent):
         return Scores("chance of playing it", chances, labels)
 
 
+@lru_cache(maxsize=32)
+def centre_and_corners(rules: Rules) -> tuple[set[int], set[int]]:
+    """Under gravity, the centre is all of the middle column."""
+    rows, columns, size = rules.rows, rules.columns, rules.size
+    middle_rows = range(rows) if rules.gravity else {(rows - 1) // 2, rows // 2}
+    middle_columns = {(columns - 1) // 2, columns // 2}
+    centre = {row * columns + column + 1 for row in middle_rows for column in middle_columns}
+    return centre, {1, columns, size - columns + 1, size}
+
+
 class RuleAgent(RandomAgent):
     """`rule_player` for any board, picking at random among the squares that a rule allows."""
 
     def _choices(self, state: State) -> Sequence[Move]:
         board = require_board(unwrap(state))
-        rows, columns, size = board.rules.rows, board.rules.columns, board.rules.size
-        centre = [
-            row * columns + column + 1
-            for row in {(rows - 1) // 2, rows // 2}
-            for column in {(columns - 1) // 2, columns // 2}
-        ]
-        if board.rules.gravity:
-            centre = [s for s in board.moves if any((s - c) % columns == 0 for c in centre)]
-        corners = [1, columns, size - columns + 1, size]
+        centre, corners = centre_and_corners(board.rules)
         return (
             winning_squares(board, board.to_move)
             or winning_squares(board, OTHER[board.to_move])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from tictactoe.agents.base import Agent, Player
@@ -52,6 +53,16 @@ def _flat(spec: str, argument: str | None) -> Recipe:
     return _counted(FlatAgent, "rollouts", 1_000_000)(spec, argument)
 
 
+def _trained(module: str) -> Reader:
+    # Imported late: learning needs agents as opponents, and torch takes seconds to load.
+    def read(spec: str, argument: str | None) -> Recipe:
+        if argument == "":
+            raise ValueError(f"{quote(spec)}: give a file after the colon, or leave the colon out")
+        return import_module(module).load_agent, {"path": argument}
+
+    return read
+
+
 READERS: dict[str, Reader] = {
     "random": _plain(RandomAgent),
     "rules": _plain(RuleAgent),
@@ -60,9 +71,11 @@ READERS: dict[str, Reader] = {
     "expectimax": _counted(ExpectimaxAgent, "depth", DEEPEST),
     "flat": _flat,
     "mcts": _counted(MCTSAgent, "iterations", MOST_ITERATIONS, MCTSAgent),
+    "qlearning": _trained("tictactoe.learning.table_files"),
+    "dqn": _trained("tictactoe.neural.network_files"),
 }
 # These come from the spec, which checks them, and never from an option.
-_IN_SPEC = {"name", "seed", "depth", "rollouts", "iterations", "seconds"}
+_IN_SPEC = {"name", "seed", "depth", "rollouts", "iterations", "seconds", "path"}
 
 
 def make_agent(spec: str, seed: int | None = None, **options: Any) -> Agent:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from numbers import Integral
 
 from tictactoe.errors import is_number, quote
@@ -151,22 +152,28 @@ class Board(Pictured):
         """This position turned or flipped by one of `rules.symmetries`."""
         if symmetry not in self._rules.symmetries:
             raise ValueError(f"{quote(symmetry)} is not one of this board's rules.symmetries")
-        cells = ["."] * self._rules.size
-        for square, image in symmetry.items():
-            cells[image - 1] = self[square]
-        return Board.__new__(Board)._fill(self._rules, cells, self._to_move)
+        return self._turned(self._rules.symmetries.index(symmetry))
+
+    def _turned(self, index: int) -> Board:
+        rules, turned = self._rules, _blank(Board)
+        turned._rules, turned._to_move, turned._outcome = rules, self._to_move, self._outcome
+        turned._mine = _images(rules, self._mine)[index]
+        turned._theirs = _images(rules, self._theirs)[index]
+        turned._moves = tuple(sorted(map(rules.symmetries[index].__getitem__, self._moves)))
+        return turned
 
     def canonical(self) -> tuple[Board, Permutation]:
         """The one board that stands for all its turns and flips, and where each square went."""
-        sides = [
-            [square for square in self._rules.squares if marks >> square & 1]
-            for marks in (self._theirs, self._mine)
-        ]
-        symmetry = min(
-            self._rules.symmetries,
-            key=lambda image: [sum(1 << image[square] for square in side) for side in sides],
-        )
-        return self.transformed(symmetry), dict(symmetry)
+        rules = self._rules
+        forms = list(zip(_images(rules, self._theirs), _images(rules, self._mine), strict=True))
+        index = forms.index(min(forms))
+        return self._turned(index), dict(rules.symmetries[index])
+
+    def _as_if_x_started(self) -> Board:
+        """Learners see this form, so that it does not matter who started."""
+        same = self._turned(0)
+        same._to_move = "X" if self._mine.bit_count() == self._theirs.bit_count() else "O"
+        return same
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -191,6 +198,12 @@ class Board(Pictured):
         if self._to_move == "O" and self._mine.bit_count() == self._theirs.bit_count():
             arguments.append("to_move='O'")
         return f"Board.parse({', '.join(arguments)})"
+
+
+@lru_cache(maxsize=20_000)
+def _images(rules: Rules, marks: int) -> tuple[int, ...]:
+    squares = [square for square in rules.squares if marks >> square & 1]
+    return tuple(sum(1 << image[square] for square in squares) for image in rules.symmetries)
 
 
 def _player(name: str, value: object) -> str:

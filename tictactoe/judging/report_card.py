@@ -99,11 +99,7 @@ def audit(
     `tries` times in each position. `progress(done, total)` is called after each position.
     """
     player, start = as_player(agent, seed=0), Board(rules, first)
-    if start.rules.size > LARGEST_BOARD:
-        raise TooLarge(
-            f"a report card visits every position, so it needs a board of at most {LARGEST_BOARD}"
-            f" squares, not {start.rules.size}: play a match instead"
-        )
+    require_small(start.rules)
     if tries is not None:
         whole_number("tries", tries, 1, 10_000)
     values = exact_values(start)
@@ -129,6 +125,14 @@ def audit(
         for mark in "XO"
     )
     return ReportCard(name_of(player), as_x, as_o, len(boards), tuple(blunders), tries)
+
+
+def require_small(rules: Rules) -> None:
+    if rules.size > LARGEST_BOARD:
+        raise TooLarge(
+            f"a report card visits every position, so it needs a board of at most {LARGEST_BOARD}"
+            f" squares, not {rules.size}: play a match instead"
+        )
 
 
 @lru_cache(maxsize=4)

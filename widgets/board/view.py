@@ -150,7 +150,7 @@ class BoardView(LiveView):
         if not table.game.moves and table.humans:
             what = "column" if self.board.rules.gravity else "square"
             has_keys = self.board.rules.size <= 9 or self.board.rules.gravity
-            keys = f", or a {what}'s number" if has_keys else ""
+            keys = f", or the keys 1 to {min(9, len(Board(self.board.rules).moves))}" * has_keys
             notes.append(f"Click a {what}. Or Tab to the board: use the arrows and Enter{keys}.")
         return [*notes, self._remark] if self._remark else notes
 

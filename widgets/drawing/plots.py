@@ -81,13 +81,8 @@ def curves(
     label_y = bottom + 16.0
     by_height = sorted(enumerate(points.items()), key=lambda entry: entry[1][1][-1][1])
     for index, (name, curve) in by_height:
-        colour, dashes = PENS[index % len(PENS)]
-        steps: list[str | float] = []
-        for a, b in curve:
-            steps += ["L", x(a), y(b)]
-        body += svg.path(
-            f"{colour}-line", "M", *steps[1:], stroke_width=2.2, stroke_dasharray=dashes
-        )
+        colour, _ = pen = PENS[index % len(PENS)]
+        body += _stroke([(x(a), y(b)) for a, b in curve], pen)
         if len(curve) <= 12:
             body += "".join(svg.tag("circle", colour, cx=x(a), cy=y(b), r=3) for a, b in curve)
         label_y = min(label_y - 16, y(curve[-1][1]) + 4)
@@ -143,3 +138,31 @@ def interval_chart(
         )
     told = "; ".join(f"{name}: {amount(mid)} ± {amount(m)}" for name, (mid, m) in rows.items())
     return Picture(title, body, left + 550, bottom + 20, legend, told)
+
+
+def small_plot(
+    title: str, series: Mapping[str, Mapping[float, float]], x_high: float, y_high: float = 0
+) -> str:
+    """A live plot, 250 by 160, that may have no points yet. Its heading gives the latest values."""
+    y_high = y_high or max([y for curve in series.values() for y in curve.values()] + [0]) or 1
+    x, y = Axis(0, x_high, 38, 240), Axis(0, y_high, 138, 28)
+    drawn, heading_x = svg.text(0, 13, title, "bold", 12), svg.text_width(title, 13.2) + 6
+    for tick in y.ticks[:: 1 + len(y.ticks) // 5]:
+        drawn += svg.path("grid" if tick else "edge", "M", 38, y(tick), "H", 240)
+        drawn += svg.text(33, y(tick) + 4, amount(tick), "soft end", 10)
+    drawn += svg.text(38, 153, 0, "soft", 10) + svg.text(240, 153, amount(x_high), "soft end", 10)
+    for (name, curve), pen in zip(series.items(), PENS, strict=False):
+        if curve:
+            drawn += _stroke([(x(a), y(b)) for a, b in curve.items()], pen)
+            last = curve[max(curve)]
+            latest = f"{name} {last:.0f}" if name else amount(last)
+            drawn += svg.text(heading_x, 13, latest, pen[0], 12)
+            heading_x += svg.text_width(latest, 12) + 6
+    return drawn
+
+
+def _stroke(points: list[tuple[float, float]], pen: tuple[str, str | None]) -> str:
+    steps: list[str | float] = []
+    for point in points:
+        steps += ["L", *point]
+    return svg.path(f"{pen[0]}-line", "M", *steps[1:], stroke_width=2.2, stroke_dasharray=pen[1])

@@ -18,7 +18,7 @@ function nearestSpot(spots, from, [dx, dy]) {
   return best;
 }
 
-function makeStage(stage, press) {
+function makeStage(stage, press, onLate) {
   let markup = null;
   let currentKey = null;
   const spots = () => [...stage.querySelectorAll(".hotspot")];
@@ -51,13 +51,30 @@ function makeStage(stage, press) {
     event.preventDefault();
   };
 
-  return (next) => {
-    if (next === markup) return;
+  // A picture that changed between the press and the release would swallow the click.
+  let heldBack = null;
+  stage.onpointerdown = () => {
+    heldBack = markup;
+    const release = () => setTimeout(() => {
+      const latest = heldBack;
+      heldBack = null;
+      if (latest && latest !== markup) onLate();
+    });
+    for (const end of ["pointerup", "pointercancel"]) {
+      window.addEventListener(end, release, { once: true });
+    }
+  };
+
+  function show(next) {
+    if (heldBack) heldBack = next;
+    if (heldBack || next === markup) return;
     const hadFocus = stage.contains(document.activeElement);
     // svg.py escapes every name and message in this markup.
     stage.innerHTML = markup = next;
     const picture = stage.firstElementChild;
     picture.style.minWidth = `${picture.getAttribute("width") * SMALLEST_SCALE}px`;
     choose(spots().find((spot) => spot.dataset.key === currentKey) ?? spots()[0], hadFocus);
-  };
+  }
+
+  return show;
 }

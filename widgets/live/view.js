@@ -46,7 +46,7 @@ function render({ model, el }) {
 
   const showSettings = controlRow(settings, send);
   const showButtons = controlRow(buttons, send);
-  const showPicture = makeStage(stage, press);
+  const showPicture = makeStage(stage, press, update);
   const stepper = makeStepper(bar, stage, (stop, isLast) => {
     const step = stop ?? screen.telling;
     title.textContent = isLast ? screen.title : screen.heading || screen.title;

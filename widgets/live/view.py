@@ -32,7 +32,9 @@ def in_words(error: BaseException) -> str:
     line = explain(error)
     # Our own refusals read well as they are. Errors from someone's code need their type and line.
     if isinstance(error, ValueError) and line.endswith(" ".join(str(error).split())[:300]):
-        return str(error)[:1].upper() + str(error)[1:] + "."
+        # A message may begin with a setting's name, which keeps its case.
+        is_named = str(error).partition(" ")[2].startswith("must be")
+        return (str(error) if is_named else str(error)[:1].upper() + str(error)[1:]) + "."
     return line
 
 

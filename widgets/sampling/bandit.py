@@ -9,8 +9,8 @@ from math import inf
 from random import Random
 from string import ascii_uppercase
 
-from tictactoe.errors import whole_number
-from tictactoe.sampling.bandits import Bandit, Strategy, choose_arm, ucb1_terms
+from tictactoe.errors import real_number, whole_number
+from tictactoe.sampling.bandits import SQRT2, Bandit, Strategy, choose_arm, ucb1_terms
 from tictactoe.search.tracing import name_of
 from widgets.drawing import svg
 from widgets.drawing.picture import Picture
@@ -24,14 +24,14 @@ MOST_ARMS = 6
 
 class BanditView(LiveView):
     def __init__(
-        self, chances: Sequence[float], strategy: Strategy, seed: int | None, ucb: bool
+        self, chances: Sequence[float], strategy: Strategy, seed: int | None, ucb: bool, c: float
     ) -> None:
         self._rng, self._strategy = Random(seed), strategy
         self._bandit = Bandit(chances, self._rng)
         whole_number("the number of arms", len(chances), 2, MOST_ARMS)
         self._name = "UCB1" if strategy is choose_arm else name_of(strategy)
         self._shows = {"ucb": ucb, "truth": False}
-        self._offers_ucb = ucb
+        self._offers_ucb, self._c = ucb, real_number("c", c, 0, 1000)
         self._on_reset(None)
         super().__init__()
 
@@ -65,7 +65,7 @@ class BanditView(LiveView):
     def _machine(self, arm: int) -> str:
         bandit, middle, name = self._bandit, PITCH / 2 - 8, ascii_uppercase[arm]
         total, visits = bandit.totals[arm], bandit.visits[arm]
-        mean, bonus = ucb1_terms(total, visits, sum(bandit.visits))
+        mean, bonus = ucb1_terms(total, visits, sum(bandit.visits), self._c)
         # The scale leaves room for a bonus only when one is shown.
         highest = 2 if self._shows["ucb"] else 1
         unit = TALLEST / highest
@@ -85,7 +85,10 @@ class BanditView(LiveView):
         drawn += svg.text(middle, top - 6, label, "middle bold", 12)
         if self._shows["truth"]:
             y = BASE - bandit.chances[arm] * unit
-            drawn += svg.path("ink-line dashed", "M", 8, y, "H", PITCH - 24, stroke_width=2)
+            drawn += svg.path("ink-line", "M", 4, y, "H", 22, "M", 78, y, "H", 96, stroke_width=2.5)
+            drawn += svg.text(
+                middle, BASE + 68, f"true: {bandit.chances[arm]:g}", "middle bold", 12
+            )
         drawn += svg.text(middle, BASE + 22, name, "middle bold", 16)
         drawn += svg.text(middle, BASE + 41, f"{total:,.0f} of {visits:,}", "middle soft", 12)
         if self._last and self._last[0] == arm:
@@ -104,8 +107,8 @@ class BanditView(LiveView):
                 f"{ascii_uppercase[self._last[0]]} paid {'a coin' if self._last[1] else 'nothing'}."
             )
         legend = "On top: the latest pulls. Green: the share of pulls that paid."
-        legend += " Grey: UCB1's bonus, with c = √2." * self._shows["ucb"]
-        legend += " Dashed: the true chance." * self._shows["truth"]
+        legend += f" Grey: UCB1's bonus, with c = {self._c:.3g}." * self._shows["ucb"]
+        legend += " Ticks: the true chance." * self._shows["truth"]
         won, pulls = counted(int(sum(bandit.totals)), "coin"), counted(sum(bandit.visits), "pull")
         notes = [f"{won} from {pulls}."]
         if self._shows["truth"]:
@@ -117,7 +120,7 @@ class BanditView(LiveView):
             more = [button("20", "20 times"), button("500", "500 times")]
             buttons = [button("1", f"Let {self._name} pull", primary=True), *more, *buttons]
         body = "".join(map(self._machine, range(arms)))
-        picture = Picture(title, body, arms * PITCH - 16, BASE + 52, legend)
+        picture = Picture(title, body, arms * PITCH - 16, BASE + 72, legend)
         return Screen(picture, settings, buttons, notes=notes, beside=True)
 
     def picture(self) -> Picture:
@@ -130,9 +133,13 @@ def bandit(
     chances: Sequence[float] = (0.3, 0.5, 0.7),
     strategy: Strategy | None = None,
     *,
+    c: float = SQRT2,
     seed: int | None = None,
 ) -> BanditView:
-    """Machines that pay with these chances, shuffled. A `strategy(totals, visits)` may pull too."""
+    """Machines that pay with these chances, shuffled. A `strategy(totals, visits)` may pull too.
+
+    `c` is for the bonus that is drawn.
+    """
     if strategy is not None and not callable(strategy):
         raise ValueError("a strategy is a function such as choose_arm")
-    return BanditView(chances, strategy or choose_arm, seed, strategy is not None)
+    return BanditView(chances, strategy or choose_arm, seed, strategy is not None, c)

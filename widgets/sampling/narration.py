@@ -33,6 +33,7 @@ def _selection(moment: Moment) -> tuple[str, str]:
         if child in (terms := moment.terms(parent))
     )
     why = "At each node, the player to move takes the child with the highest mean + bonus."
+    why += " The bars show the first three choices." * (len(path) > 4)
     return (
         f"{walk}. Selection stops at that node: {reason}.",
         why if is_ucb else "This path does not follow the highest mean + bonus.",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from tictactoe.errors import quote, whole_number
+from tictactoe.errors import quote, typed_number, whole_number
 from tictactoe.game.state import State, require_unfinished
 from tictactoe.sampling.bandits import SQRT2
 from tictactoe.sampling.history import History
@@ -47,8 +47,9 @@ def _moment(setup: Setup, step: int, history: History | None = None) -> Moment:
 def stepper_picture(moment: Moment) -> Picture:
     root, done = moment.history.root, moment.step // 4
     title = f"Iteration {moment.iteration:,}: {PHASES[moment.phase].lower()}."
-    if done >= len(root.state.moves) and (children := moment.children(root)):
-        leader = max(children, key=moment.tally)
+    children = sorted(moment.children(root), key=moment.tally, reverse=True)
+    if len(children) > 1 and moment.tally(children[0])[0] > max(1, moment.tally(children[1])[0]):
+        leader = children[0]
         title += (
             f" So far {move_name(root.state, leader.move)} leads,"
             f" with {moment.tally(leader)[0]:,} of {counted(done, 'visit')}."
@@ -95,9 +96,9 @@ class MCTSView(LiveView):
         elif action == "position":
             self._go(at, replace(self._setup, state=typed_position(value, self._setup.state)))
         elif action == "c":
-            self._go(at, replace(self._setup, c=_typed(float, "c", value)))
+            self._go(at, replace(self._setup, c=typed_number(float, "c", value)))
         elif action == "seed":
-            self._go(at, replace(self._setup, seed=_typed(int, "the seed", value)))
+            self._go(at, replace(self._setup, seed=typed_number(int, "the seed", value)))
 
     def _screen(self) -> Screen:
         setup, step = self._setup, self._moment.step
@@ -114,14 +115,6 @@ class MCTSView(LiveView):
             *(button(str(n), "+1 iteration" if n == 1 else f"+{n:,}", has_room) for n in LEAPS),
         ]
         return Screen(self._picture, settings, buttons, telling=tell(self._moment))
-
-
-def _typed(kind: type[float] | type[int], name: str, text: str) -> Any:
-    try:
-        return kind(text)
-    except ValueError:
-        wanted = "a number" if kind is float else "a whole number"
-        raise ValueError(f"{name} must be {wanted}, not {quote(text)}") from None
 
 
 def show_mcts(

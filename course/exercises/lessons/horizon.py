@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from statistics import fmean
+from math import inf
 from typing import Any
 
 from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import written
 from course.exercises.exercise import Bug, Exercise, Mistake
+from course.exercises.lessons.alphabeta import WRONG_WINDOW
 from course.exercises.lessons.game import MISSING_DRAWS
 from course.exercises.lessons.minimax import NO_MINUS
 from course.exercises.trial import Trial
 from tictactoe.game import Board, Rules
 from tictactoe.game.board import OTHER
+from tictactoe.game.size import tree_size
 from tictactoe.judging import play_game, solve
-from tictactoe.search import expectation, limited
+from tictactoe.search import count_nodes, expectation, limited
 from tictactoe.search.heuristics import WEIGHTS, open_lines, squash
 
 
@@ -122,6 +124,19 @@ class _Limited:
         return max((self.sign * value for value in below), default=float("-inf"))
 
 
+def _with_unswapped_window(
+    state: Board, depth: int, heuristic: Any, alpha: float = -inf, beta: float = inf
+) -> float:
+    if state.outcome is not None or depth == 0:
+        return limited.depth_limited(state, 0, heuristic)
+    best = -inf
+    for after in map(state.play, state.moves):
+        best = max(best, -_with_unswapped_window(after, depth - 1, heuristic, -alpha, -beta))
+        if (alpha := max(alpha, best)) >= beta:
+            break
+    return best
+
+
 LIMIT_BUGS = (
     Bug(
         "depth off by one",
@@ -148,6 +163,12 @@ LIMIT_BUGS = (
         "The heuristic already scores for the player about to move. Return it as it is, squashed.",
         (_Limited(guess=lambda score: -squash(score)),),
     ),
+    Bug(
+        "the heuristic is ignored",
+        "Call the `heuristic` that you are given. The check tries one besides `open_lines`.",
+        (lambda state, depth, heuristic: _Limited()(state, depth, open_lines),),
+    ),
+    WRONG_WINDOW.like(_with_unswapped_window),
     NO_MINUS.like(_Limited(sign=1)),
     MISSING_DRAWS.like(_Limited(ended=lambda state: state.outcome)),
 )
@@ -162,7 +183,11 @@ def _examine_limit(trial: Trial) -> str:
     kinds = [*((depth, open_lines) for depth in range(4)), (2, centre_only)]
     cases = [(board, *kind) for board in boards(5, unlike=True)[::3] for kind in kinds]
     compare(trial, cases, _Limited(), LIMIT_BUGS)
-    return f"It is right in {len(cases):,} cases, at depths 0 to 3 and with two heuristics."
+    praise = f"It is right in {len(cases):,} cases, at depths 0 to 3 and with two heuristics."
+    nodes = count_nodes(lambda board: trial(board, 3, open_lines), Board())
+    if nodes > tree_size(Board(), 3)[0] - 1:
+        return f"{praise} But it never prunes, so it is slow: pass the window down, and cut."
+    return praise
 
 
 DEPTH_LIMITED = Exercise(
@@ -186,6 +211,7 @@ TRUSTS_UNFINISHED = Bug(
     "returning the unfinished search",
     "When `choose` gives None, fall back on the move from the depth before.",
 )
+ASKS_TWICE = Bug("searching twice", "The clock may run out the second time. Keep the first answer.")
 STOPS_EARLY = Bug(
     "stopping with time to spare", "Keep going while `choose` answers, and keep its latest answer."
 )
@@ -206,6 +232,8 @@ class _Clock:
             raise Mistake(
                 f"With {board.empties} squares left, you ask for depth {depth}.", NEVER_ENDS
             )
+        if self.asked.count(depth) > 1:
+            raise Mistake(f"You run the search of depth {depth} twice.", ASKS_TWICE)
         in_time = depth <= self.deepest or self.deepest >= board.empties
         return board.moves[min(depth, board.empties) - 1] if in_time else None
 
@@ -232,18 +260,29 @@ DEEPEN = Exercise(
         "Loop over the depths from 1 to `board.empties`, calling `choose(board, depth)`.",
         "Keep the last answer that was not None in its own variable, and return that at the end.",
     ),
-    (STARTS_WRONG, NEVER_ENDS, TRUSTS_UNFINISHED, STOPS_EARLY),
+    (STARTS_WRONG, NEVER_ENDS, TRUSTS_UNFINISHED, STOPS_EARLY, ASKS_TWICE),
 )
 
 
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values)
+
+
 def _expecting(
-    mine: Any = max, theirs: Any = fmean, leaf: tuple[int, int] = (1, -1)
+    mine: Any = max,
+    theirs: Any = _mean,
+    leaf: tuple[int, int] = (1, -1),
+    signs: tuple[int, int] = (1, 1),
+    next_turn: tuple[int, int] = (1, 0),
+    ended: Callable[[Board], object] = lambda state: state.outcome is not None,
 ) -> Callable[[Board], float]:
+    """Each pair has my part, and then the opponent's."""
+
     @cache
     def value(state: Board, turn: int = 0) -> float:
-        if state.outcome is not None:
-            return leaf[turn] * state.outcome
-        below = [value(state.play(move), 1 - turn) for move in state.moves]
+        if ended(state):
+            return leaf[turn] * (state.outcome or 0)
+        below = [signs[turn] * value(state.play(move), next_turn[turn]) for move in state.moves]
         return float((theirs if turn else mine)(below))
 
     return value
@@ -260,12 +299,22 @@ EXPECTING_BUGS = (
         "an outcome has the wrong sign",
         "Both functions report your result, so this is not negamax. The only minus sign is on"
         " `state.outcome` when it is the opponent's turn.",
-        tuple(_expecting(leaf=signs) for signs in ((1, 1), (-1, -1), (-1, 1))),
+        tuple(
+            _expecting(leaf=leaf, signs=signs)
+            for leaf in ((1, -1), (1, 1), (-1, -1), (-1, 1))
+            for signs in ((1, 1), (-1, 1), (1, -1), (-1, -1))
+        )[1:],
     ),
+    Bug(
+        "the same player moves twice",
+        "The turns alternate, so each function calls the other one.",
+        tuple(_expecting(next_turn=turns) for turns in ((0, 0), (1, 1), (0, 1))),
+    ),
+    MISSING_DRAWS.like(_expecting(ended=lambda state: state.outcome)),
     Bug(
         "you move at random too",
         "On your own turn you choose, so take the `max`, and have each function call the other.",
-        (_expecting(mine=fmean),),
+        (_expecting(mine=_mean),),
     ),
 )
 

@@ -73,9 +73,17 @@ UCT_BUGS = (
         (_highest(lambda child, node, c: _ucb1_of(child, node, 2**0.5)),),
     ),
     Bug(
-        "returning the score, not the child",
+        "returning the score or the move, not the child",
         "`max(children, key=...)` returns the child itself.",
-        (lambda node, c: max(_ucb1_of(child, node, c) for child in node.children),),
+        (
+            lambda node, c: max(_ucb1_of(child, node, c) for child in node.children),
+            lambda node, c: AnyOf([child.move for child in _highest(_ucb1_of)(node, c).options]),
+        ),
+    ),
+    Bug(
+        "the mean is divided twice",
+        "`ucb1` takes the child's `total`, and divides it by the visits itself.",
+        (_highest(lambda n, node, c: ucb1(n.total / n.visits, n.visits, node.visits, c)),),
     ),
 )
 
@@ -137,16 +145,19 @@ SELECT_BUGS = (
         "walking past untried moves",
         "Stop at the first node that has an untried move, even if it has children too. Otherwise"
         " its other moves never get a chance.",
-        (partial(_select, goes_on=lambda node: node.children),),
+        (
+            partial(_select, goes_on=lambda node: node.children),
+            partial(_select, goes_on=lambda node: node.children or not node.untried),
+        ),
     ),
     Bug(
-        "terminal nodes skipped or expanded",
+        "finished games skipped or expanded",
         "A finished game has no untried moves and no children either. Stop there too.",
         (partial(_select, goes_on=lambda node: not node.untried),),
     ),
     Bug(
         "only one step down",
-        "Keep walking, with `while`, for as long as the node is fully expanded.",
+        "Keep walking, with `while`, until one of the two reasons to stop applies.",
         (partial(_select, most_steps=1),),
     ),
     Bug(
@@ -189,8 +200,8 @@ SELECT = Exercise(
 )
 
 EXPANDS_THE_END = Bug(
-    "terminal nodes skipped or expanded",
-    "A finished game has nothing in `untried`. Return the node itself, so that it is still scored.",
+    "finished games skipped or expanded",
+    "A finished game, won or drawn, has nothing in `untried`. Return the node itself.",
 )
 RETURNS_PARENT = Bug("the new child is not returned", "The rollout must start from the new node.")
 NOT_LINKED = Bug(
@@ -225,11 +236,10 @@ def _examine_expand(trial: Trial) -> str:
         node = Node(board)
         for _ in board.moves:
             _check_expansion(trial, node)
-    end = Node(LATE.play(7))
-    if trial.attempt(end, Random(0)) is not end or end.children:
-        raise trial.mistake(
-            "did not simply return that node, where the game is over", EXPANDS_THE_END
-        )
+    for end in (Node(LATE.play(7)), Node(Board.parse("XOX/XOO/OXX"))):
+        if trial.attempt(end, Random(0)) is not end or end.children:
+            what = "did not simply return that node, where the game is over"
+            raise trial.mistake(what, EXPANDS_THE_END)
     return "It adds one linked child at a time, and leaves a finished game alone."
 
 
@@ -264,9 +274,7 @@ def _examine_simulate(trial: Trial) -> str:
     fork = Board.parse("X.X/.O./O.X")
     if not all(agrees(trial(fork, Random(seed)), 1) for seed in range(30)):
         raise trial.mistake("let X miss a win after O's move", MISSES_WINS)
-    return (
-        "It takes every win that it sees, plays at random otherwise, and scores each game rightly."
-    )
+    return "It takes every win that it sees, varies its games, and scores each one rightly."
 
 
 SIMULATE = Exercise(
@@ -345,8 +353,8 @@ BACKPROPAGATE = Exercise(
 )
 
 TOO_SHALLOW = Bug(
-    "the old tree is not searched far enough",
-    "Since your last search, you have moved and so has the opponent. Look among the grandchildren.",
+    "the node is in the tree, but is not found",
+    "Look at every grandchild before you give up, and compare `node.state == state`, with `==`.",
 )
 KEEPS_PARENT = Bug(
     "the new root still has a parent",
@@ -362,7 +370,7 @@ def _examine_reuse(trial: Trial) -> str:
     for first, second in ((0, 0), (3, 2), (5, 4)):
         root = _tree(MIDDLE, 400)
         wanted = root.children[first].children[second]
-        if (got := trial(root, wanted.state)) is not wanted:
+        if (got := trial(root, Board.parse(str(wanted.state)))) is not wanted:
             what = f"returned {written(got)}, but the tree holds {written(wanted)}"
             raise trial.mistake(what, TOO_SHALLOW if isinstance(got, Node) else None)
         if wanted.parent is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate
 from math import inf, log, log2, log10, sqrt
 from random import Random
 from typing import Any
@@ -75,8 +76,9 @@ ROLLOUT_BUGS = (
         (_rescored(lambda s, _: 2 * s - 1), _rescored(lambda s, _: 1 - 2 * s)),
     ),
     Bug(
-        "`while not state.outcome:` misses draws",
-        "A draw's outcome is 0, which counts as false. Loop while it `is None`.",
+        "playing on after a draw",
+        "A draw has no `winner`, and its outcome, 0, counts as false. The one safe test is"
+        " `while state.outcome is None:`.",
         (_rescored(_past_a_draw),),
     ),
 )
@@ -152,12 +154,24 @@ FLAT_BUGS = (
         (_from_the_top,),
     ),
     Bug(
+        "the total runs on from move to move",
+        "Start each move's total at 0, inside the loop over the moves.",
+        (lambda *case: dict(zip(case[0].moves, accumulate(_means(*case).values()), strict=True)),),
+    ),
+    Bug(
+        "a list in place of a dict",
+        "Return a dict, so that each mean is filed under its move.",
+        (lambda *case: list(_means(*case).values()),),
+    ),
+    Bug(
         "a total, not a mean",
         "Divide each move's total by `rollouts`.",
         (lambda *case: {move: mean * case[1] for move, mean in _means(*case).items()},),
     ),
 )
-ONE_GAME = Bug("too few games", "Each of the `rollouts` games needs its own call of `rollout`.")
+ONE_GAME = Bug(
+    "the wrong number of games", "Call `rollout` exactly `rollouts` times for each move."
+)
 
 
 def _examine_flat(trial: Trial) -> str:
@@ -167,6 +181,8 @@ def _examine_flat(trial: Trial) -> str:
         if board.moves and all(_is_settled(board.play(move)) for move in board.moves)
     ]
     compare(trial, forced, _means, FLAT_BUGS)
+    if not set(trial(Board(), 1, Random(0)).values()) <= {0, 0.5, 1}:
+        raise trial.mistake("gave a mean that no single game can have", ONE_GAME)
     means = trial(Board(), 400, Random(0))
     for move in Board().moves:
         # Over five standard errors, so that no honest answer fails by chance.
@@ -195,7 +211,12 @@ def _ucb(formula: Callable[[float, int, int, float], float]) -> tuple[Callable[.
 
 UCB_BUGS = (
     Bug(
-        "unvisited children not first",
+        "an arm that never paid counts as untried",
+        "It is `visits` that tells whether an arm has been tried, not `total`.",
+        (lambda t, n, whole, c: ucb1(t, n, whole, c) if t else inf,),
+    ),
+    Bug(
+        "untried arms not first",
         "An arm with no visits has no mean, and must be tried before any other. Return `inf`.",
         (
             lambda t, n, whole, c: t / n + c * sqrt(log(whole) / n),
@@ -210,7 +231,7 @@ UCB_BUGS = (
         _ucb(lambda t, n, whole, c: t / n + c * sqrt(log(n) / whole)),
     ),
     Bug(
-        "the total in place of the mean",
+        "the mean is wrong",
         "The first term is `total / visits`.",
         _ucb(lambda t, n, whole, c: t + c * sqrt(log(whole) / n))
         + _ucb(lambda t, n, whole, c: t / whole + c * sqrt(log(whole) / n)),

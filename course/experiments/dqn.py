@@ -1,0 +1,63 @@
+"""What each part of DQN is worth, for lesson 09."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import Any
+
+from course.experiments import Curves
+from course.experiments.mcts import unlike_positions
+from tictactoe import Board
+from tictactoe.judging.gauges import gauges_for
+from tictactoe.learning import DQNSettings, QLearning
+from tictactoe.neural import DQN
+
+SIGNS: dict[str, dict[str, Any]] = {
+    "wrong sign": {"negate": False},
+    "wrong sign, patched": {"negate": False, "punish_loser": True},
+}
+PARTS: dict[str, dict[str, Any]] = {
+    "no mask": {"mask": False},
+    "no target network": {"target_network": False},
+    "no replay": {"replay": False},
+}
+ONLINE_GAMES = 4000
+HELD_OUT_SHARE = 0.2
+
+
+def _blunders(settings: DQNSettings, seed: int) -> dict[float, float]:
+    agent = DQN(settings, seed=seed).train().agent()
+    return {settings.games: len(gauges_for(agent.rules).read(agent).blunders)}
+
+
+def ablations(seed: int) -> Curves:
+    """Blunder positions of the default DQN, with one change each."""
+    changes = {"everything": {}, **SIGNS, "no symmetry": {"symmetry": False}, **PARTS}
+    return {name: _blunders(DQNSettings(**change), seed) for name, change in changes.items()}
+
+
+def online_ablations(seed: int) -> Curves:
+    """Blunder positions of the classic DQN after 4,000 games, with one change each."""
+    classic = DQNSettings.preset("classic", games=ONLINE_GAMES)
+    changes = {"everything": {}, **SIGNS, **PARTS}
+    return {name: _blunders(classic.changed(**change), seed) for name, change in changes.items()}
+
+
+def losses(seed: int) -> Curves:
+    """The default DQN's loss against games played, with the right sign and the wrong one."""
+    runs = {"right sign": DQN(seed=seed), "wrong sign": DQN(DQNSettings(negate=False), seed=seed)}
+    return {name: {p.games: p.loss or 0 for p in run.run()} for name, run in runs.items()}
+
+
+def held_out(seed: int) -> Curves:
+    """The percentage of best moves in a fifth of the 627 positions, kept out of training."""
+    boards, gauges = unlike_positions(), gauges_for(Board().rules)
+    hidden = Random(seed).sample(boards, round(HELD_OUT_SHARE * len(boards)))
+    # Where every move is as good as any other, being right shows nothing.
+    telling = [b for b in hidden if len({gauges.values[b.play(move)] for move in b.moves}) > 1]
+    agents = {
+        "untrained network": DQN(seed=seed).agent(),
+        "table": QLearning(seed=seed, held_out=hidden).train().agent(),
+        "network": DQN(seed=seed, held_out=hidden).train().agent(),
+    }
+    return {name: {0: 100 * gauges.accuracy(agent, telling)} for name, agent in agents.items()}

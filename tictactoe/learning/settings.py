@@ -1,0 +1,133 @@
+"""What can be set in a training run. The console's options and help are made from these fields."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
+
+from tictactoe.errors import quote, real_number, unknown_name, whole_number
+
+MOST = 1_000_000_000
+
+
+def _setting(default: Any, meaning: str, *allowed: Any) -> Any:
+    """`allowed` is the least and the most for a number, or the choices for text."""
+    return field(default=default, metadata={"meaning": meaning, "allowed": allowed})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    PRESETS: ClassVar[dict[str, dict[str, Any]]]
+    games: int
+    gamma: float
+    symmetry: bool
+    move_reward: float
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            name, value = setting.name, getattr(self, setting.name)
+            allowed, kind = setting.metadata["allowed"], type(setting.default)
+            if kind in (int, float):
+                checked = (whole_number if kind is int else real_number)(name, value, *allowed)
+                object.__setattr__(self, name, checked)
+            elif not isinstance(value, kind):
+                wanted = "True or False" if kind is bool else "text"
+                raise ValueError(f"{name} must be {wanted}, not {quote(value)}")
+            elif allowed and value not in allowed:
+                raise unknown_name(name, value, allowed)
+
+    @classmethod
+    def preset(cls, name: str = "default", /, **changes: Any) -> Self:
+        """ "default" or "classic", with any changes."""
+        if name not in cls.PRESETS:
+            raise unknown_name("preset", name, cls.PRESETS)
+        return cls(**cls.PRESETS[name]).changed(**changes)
+
+    def changed(self, **changes: Any) -> Self:
+        known = [setting.name for setting in fields(self)]
+        for name in changes:
+            if name not in known:
+                raise unknown_name("setting", name, known)
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class QSettings(Settings):
+    """Tabular Q-learning. The defaults reach perfect play on 3×3 by self-play."""
+
+    games: int = _setting(5000, "games to play in all", 1, MOST)
+    opponent: str = _setting("self", "'self', or the spec of a fixed opponent")
+    # A step size of 1 is sound only because self-play has no chance in it.
+    alpha: float = _setting(1.0, "step size; use about 0.1 against a fixed opponent", 1e-9, 1)
+    gamma: float = _setting(0.95, "discount", 0, 1)
+    explore: str = _setting("least-tried", "how moves are chosen", "least-tried", "epsilon-greedy")
+    epsilon: float = _setting(0.1, "share of random moves, for epsilon-greedy", 0, 1)
+    symmetry: bool = _setting(True, "turned and flipped boards share their entries")
+    backwards: bool = _setting(True, "update each game's last move first")
+    win_reward: float = _setting(1.0, "reward for a win", -1000, 1000)
+    draw_reward: float = _setting(0.0, "reward for a draw", -1000, 1000)
+    loss_reward: float = _setting(-1.0, "reward for a loss to a fixed opponent", -1000, 1000)
+    move_reward: float = _setting(0.0, "reward for a move that does not end the game", -1000, 1000)
+
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
+        "default": {},
+        "classic": {
+            "alpha": 0.2,
+            "explore": "epsilon-greedy",
+            "symmetry": False,
+            "backwards": False,
+            "move_reward": -0.01,
+        },
+    }
+
+
+@dataclass(frozen=True, kw_only=True)
+class DQNSettings(Settings):
+    """Deep Q-learning, in rounds: play some games as one batch, then make some updates."""
+
+    games: int = _setting(20_000, "games to play in all", 1, MOST)
+    round_games: int = _setting(500, "games in a round", 1, 10_000)
+    round_updates: int = _setting(50, "updates in a round; 0 means one for each move", 0, 10_000)
+    batch: int = _setting(256, "moves in an update", 1, 100_000)
+    hidden: int = _setting(64, "units in each of the two hidden layers", 1, 4096)
+    gamma: float = _setting(1.0, "discount", 0, 1)
+    learning_rate: float = _setting(0.01, "Adam's step size", 1e-9, 1)
+    beta2: float = _setting(0.99, "Adam's second decay rate", 0, 0.99999)
+    anneal: bool = _setting(True, "warm the step size up, and let it decay at the end")
+    epsilon_start: float = _setting(1.0, "share of random moves at first", 0, 1)
+    epsilon_end: float = _setting(1.0, "share of random moves at last", 0, 1)
+    epsilon_moves: int = _setting(20_000, "moves over which epsilon changes", 1, MOST)
+    rule_share: float = _setting(0.0, "share of games against the rule player", 0, 1)
+    replay: bool = _setting(True, "keep earlier rounds in the buffer")
+    buffer: int = _setting(50_000, "moves that the buffer holds", 1, 1_000_000)
+    distinct: bool = _setting(True, "store each move only once")
+    warm_up: int = _setting(0, "moves to play before the first update", 0, MOST)
+    target_network: bool = _setting(True, "take targets from a frozen copy of the network")
+    sync_every: int = _setting(50, "updates between copies", 1, MOST)
+    mask: bool = _setting(True, "leave taken squares out of the target")
+    negate: bool = _setting(True, "subtract the opponent's value, as is right")
+    punish_loser: bool = _setting(False, "store the loser's last move again with reward -1")
+    symmetry: bool = _setting(True, "show the network canonical boards")
+    move_reward: float = _setting(0.0, "reward for a move that does not end the game", -1000, 1000)
+    device: str = _setting("cpu", "where torch trains, such as cpu or cuda")
+
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
+        "default": {},
+        "classic": {
+            "games": 30_000,
+            "round_games": 4,
+            "round_updates": 0,
+            "batch": 64,
+            "gamma": 0.99,
+            "learning_rate": 0.001,
+            "beta2": 0.999,
+            "anneal": False,
+            "epsilon_end": 0.05,
+            "rule_share": 0.25,
+            "distinct": False,
+            "warm_up": 500,
+            "sync_every": 200,
+            "symmetry": False,
+            "move_reward": -0.01,
+        },
+    }

@@ -1,0 +1,35 @@
+"""The player that reads its move from a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tictactoe.game.board import Board
+from tictactoe.learning.settings import QSettings
+from tictactoe.learning.table import QTable
+from tictactoe.learning.trainer import LearntAgent
+from tictactoe.learning.updates import Step, one_player_target, two_player_target
+
+
+class TableAgent(LearntAgent):
+    kind = "qlearning"
+    settings: QSettings
+
+    def __init__(
+        self,
+        name: str,
+        seed: int | None,
+        table: QTable,
+        settings: QSettings,
+        target: Callable[[QTable, Step, float], float] | None = None,
+    ) -> None:
+        super().__init__(name, seed, table.rules, settings)
+        usual = two_player_target if settings.opponent == "self" else one_player_target
+        # The target that it was trained with, so that a view can show a real update.
+        self.table, self.target = table, target or usual
+
+    def q_values(self, board: Board) -> dict[int, float]:
+        return dict.fromkeys(board.moves, 0.0) | self.table.row(board)
+
+    def visits(self, board: Board) -> dict[int, int]:
+        return self.table.visits(board)

@@ -1,0 +1,113 @@
+"""What every trainer offers, and every agent that one produces."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Self
+
+from tictactoe.agents.base import Scores, TieKnowingAgent
+from tictactoe.agents.searching import signed
+from tictactoe.errors import quote, whole_number
+from tictactoe.game.board import Board, require_board
+from tictactoe.game.rules import Rules, rules_or_default
+from tictactoe.game.state import State, require_unfinished, unwrap
+from tictactoe.learning.settings import Settings
+
+PathLike = str | os.PathLike[str]
+
+
+class LearntAgent(TieKnowingAgent):
+    """Plays the move with the highest Q-value. It learns no more."""
+
+    kind = ""
+
+    def __init__(self, name: str, seed: int | None, rules: Rules, settings: Settings) -> None:
+        super().__init__(name, seed)
+        self.rules, self.settings = rules, settings
+
+    def q_values(self, board: Board) -> dict[int, float]:
+        """For every legal move."""
+        raise NotImplementedError
+
+    def visits(self, board: Board) -> dict[int, int]:
+        """How often it met each legal move in training."""
+        raise NotImplementedError
+
+    def all_q_values(self, boards: Sequence[Board]) -> list[dict[int, float]]:
+        return [self.q_values(board) for board in boards]
+
+    def require_own_game(self, state: State) -> Board:
+        board = require_board(unwrap(state))
+        if board.rules != self.rules:
+            raise ValueError(
+                f"{self.name} was trained for {self.rules!r}, not {board.rules!r}: train one with"
+                f" `tictactoe train {self.kind} --rules RULES --out FILE`"
+            )
+        return board
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        values = self.q_values(self.require_own_game(state))
+        return Scores("its Q-value", values, {m: signed(round(q, 2)) for m, q in values.items()})
+
+
+@dataclass(frozen=True)
+class Progress:
+    games: int
+    updates: int
+    epsilon: float
+    # The mean squared distance from the targets, since the last record.
+    loss: float | None
+
+
+class Trainer:
+    """`run()` trains a little at a time, so a plot, a Stop button or a test can drive it."""
+
+    def __init__(self, settings: Settings, rules: Rules | None, seed: int | None) -> None:
+        self.settings, self.rules = settings, rules_or_default(rules)
+        self.seed = (
+            Random().getrandbits(32) if seed is None else whole_number("seed", seed, 0, 2**63)
+        )
+        self.games = self.updates = 0
+        # The agent as it was after about 0, 10, 20, 50, 100… games.
+        self.stages: dict[int, LearntAgent] = {}
+
+    def agent(self, seed: int | None = None) -> LearntAgent:
+        """A copy of the agent as it is now."""
+        raise NotImplementedError
+
+    def save(self, path: PathLike) -> None:
+        raise NotImplementedError
+
+    def _advance(self, most_games: int) -> Progress:
+        raise NotImplementedError
+
+    def run(self) -> Iterator[Progress]:
+        """Train until `settings.games` have been played. Leave off at any time, and call again."""
+        if not self.stages:
+            self.stages[self.games] = self.agent(0)
+        while self.games < self.settings.games:
+            milestones = (times * 10**power for power in range(1, 11) for times in (1, 2, 5))
+            due = next(games for games in milestones if games > self.games)
+            progress = self._advance(min(due, self.settings.games) - self.games)
+            if self.games >= min(due, self.settings.games):
+                self.stages[self.games] = self.agent(0)
+            yield progress
+
+    def train(self) -> Self:
+        """Run to the end."""
+        for _ in self.run():
+            pass
+        return self
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} after {self.games:,} of {self.settings.games:,} games>"
+
+
+def require_functions(**functions: object) -> None:
+    for name, function in functions.items():
+        if not callable(function):
+            raise ValueError(f"{name} must be a function, not {quote(function)}")

@@ -1,0 +1,164 @@
+"""The DQN training loop."""
+
+from __future__ import annotations
+
+import copy
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from math import isfinite
+from random import Random
+
+import numpy as np
+import torch
+
+from tictactoe.errors import quote
+from tictactoe.game.board import Board
+from tictactoe.game.rules import Rules
+from tictactoe.learning.settings import DQNSettings
+from tictactoe.learning.trainer import PathLike, Progress, Trainer, require_functions
+from tictactoe.neural import network_files
+from tictactoe.neural.arrays import Array, arrays_for
+from tictactoe.neural.experience import PUNISHED, play_games, unpacked
+from tictactoe.neural.network_agent import NetworkAgent
+from tictactoe.neural.parts import ReplayBuffer, Target, make_network, masked_target, training_step
+
+WARMING, COOLING = 0.05, 0.6
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Networks this small train faster without torch's thread pool."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+def require_device(name: str) -> torch.device:
+    try:
+        torch.zeros(1, device=name).item()
+    except Exception as error:
+        cause = str(error).partition("\n")[0][:100]
+        raise ValueError(f"the device {quote(name)} cannot be used ({cause}): try 'cpu'") from None
+    return torch.device(name)
+
+
+class DQN(Trainer):
+    """`target`, or the whole `step`, can be your own. `held_out` boards never enter the buffer."""
+
+    settings: DQNSettings
+
+    def __init__(
+        self,
+        settings: DQNSettings | None = None,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        *,
+        target: Target = masked_target,
+        step: Callable[..., float] | None = None,
+        held_out: Iterable[Board] = (),
+    ) -> None:
+        if not isinstance(settings := settings or DQNSettings(), DQNSettings):
+            raise ValueError(f"settings must be like DQNSettings(games=100), not {quote(settings)}")
+        super().__init__(settings, rules, seed)
+        self._step = step or partial(training_step, target=target)
+        require_functions(target=target, step=self._step)
+        self._arrays, device = arrays_for(self.rules), require_device(settings.device)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(self.seed)
+            self.network = make_network(self.rules.size, settings.hidden).to(device)
+        self.frozen = copy.deepcopy(self.network)
+        self.optimiser = torch.optim.Adam(
+            self.network.parameters(), betas=(0.9, settings.beta2), fused=device.type == "cpu"
+        )
+        self.buffer, self.moves = ReplayBuffer(settings.buffer), 0
+        # How often each step has been played.
+        self.met: Counter[bytes] = Counter()
+        turned = [board.transformed(s) for board in held_out for s in self.rules.symmetries]
+        self._held_out = {row.tobytes() for row in self._arrays.cells_of(turned)}
+
+    @property
+    def epsilon(self) -> float:
+        settings = self.settings
+        share = min(1, self.moves / settings.epsilon_moves)
+        return settings.epsilon_start + share * (settings.epsilon_end - settings.epsilon_start)
+
+    def _q_values(self, inputs: Array) -> Array:
+        with torch.no_grad():
+            values: Array = (
+                self.network(torch.from_numpy(inputs).to(self.settings.device)).cpu().numpy()
+            )
+        return values
+
+    def _remember(self, steps: list[bytes]) -> None:
+        settings, size = self.settings, self.rules.size
+        if not settings.replay:
+            self.buffer = ReplayBuffer(settings.buffer)
+        if len(self.met) > 4 * settings.buffer:
+            self.met = Counter(self.buffer.steps)
+        steps = [step for step in steps if step[:size] not in self._held_out]
+        self.met.update(steps)
+        if settings.distinct:
+            stored = set(self.buffer.steps)
+            steps = [step for step in dict.fromkeys(steps) if step not in stored]
+        for step in steps:
+            self.buffer.add(step)
+
+    def _update(self, share_done: float, rng: Random) -> float:
+        settings = self.settings
+        scale = min(1, share_done / WARMING, (1 - share_done) / COOLING) if settings.anneal else 1
+        self.optimiser.param_groups[0]["lr"] = settings.learning_rate * scale
+        if self.updates % settings.sync_every == 0:
+            self.frozen.load_state_dict(self.network.state_dict())
+        batch = unpacked(self.buffer.sample(settings.batch, rng), self._arrays, settings)
+        frozen = self.frozen if settings.target_network else self.network
+        # The target subtracts gamma times the opponent's value, so a negative gamma adds it.
+        gamma = settings.gamma if settings.negate else -settings.gamma
+        loss = self._step(self.network, frozen, self.optimiser, batch, gamma)
+        if loss is None or not isfinite(
+            loss := float(loss.item() if torch.is_tensor(loss) else loss)
+        ):
+            self.network.load_state_dict(self.frozen.state_dict())
+            self.optimiser.state.clear()
+            raise ValueError(
+                f"the loss was {loss} at update {self.updates + 1:,}: check the target"
+            )
+        self.updates += 1
+        return loss
+
+    def _advance(self, most_games: int) -> Progress:
+        settings, first = self.settings, self.games
+        numbers = range(first, min(first + settings.round_games, settings.games))
+        # Seeded by the round, so that a resumed run goes on exactly as an unbroken one would.
+        rng, dice = Random(f"{self.seed} {first}"), np.random.default_rng([self.seed, first])
+        with one_thread():
+            steps = play_games(self._arrays, settings, numbers, self.epsilon, self._q_values, dice)
+            played = sum(step[-1] != PUNISHED for step in steps)
+            self._remember(steps)
+            self.moves += played
+            is_ready = self.moves >= settings.warm_up and self.buffer.steps
+            count = (settings.round_updates or played) if is_ready else 0
+            shares = (
+                (first + len(numbers) * (n + 0.5) / count) / settings.games for n in range(count)
+            )
+            losses = [self._update(share, rng) for share in shares]
+        self.games = numbers.stop
+        return Progress(
+            self.games, self.updates, self.epsilon, sum(losses) / count if count else None
+        )
+
+    def agent(self, seed: int | None = None) -> NetworkAgent:
+        weights, met = self.network.state_dict(), network_files.by_move(self.met, self.rules)
+        return NetworkAgent("dqn", seed, self.rules, self.settings, weights, met)
+
+    def save(self, path: PathLike) -> None:
+        network_files.write(path, self)
+
+    @classmethod
+    def load(cls, path: PathLike, **changes: object) -> DQN:
+        """A saved run, ready to go on. Settings may change, such as `games` for a longer run."""
+        return network_files.resume(path, cls, changes)

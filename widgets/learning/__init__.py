@@ -1,0 +1,1 @@
+"""Views of learning: the inspector of Q-values, and the training dashboard."""

@@ -1,0 +1,202 @@
+"""The training dashboard: settings, live curves, and a board to play the learner on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
+from typing import Any
+
+from tictactoe.errors import quote, typed_number
+from tictactoe.game import Board, Rules
+from tictactoe.game.rules import rules_or_default
+from tictactoe.judging.report_card import require_small
+from tictactoe.learning import DQNSettings, QLearning, QSettings
+from tictactoe.learning.settings import Settings
+from tictactoe.learning.trainer import Trainer
+from widgets.board.table import HUMAN, Table
+from widgets.drawing import svg
+from widgets.drawing.boards import Grid, situation
+from widgets.drawing.picture import WIDEST, Picture
+from widgets.drawing.plots import small_plot
+from widgets.learning.runs import Run, Sample
+from widgets.live.screen import Control, Screen, button, menu, switch, text_box
+from widgets.live.view import LiveView, in_words
+
+Q_CONTROLS = ["games", "alpha", "gamma", "epsilon", "explore", "symmetry"]
+DQN_CONTROLS = ["games", "learning_rate", "epsilon_end", "negate", "mask", "replay"]
+DQN_CONTROLS += ["target_network", "symmetry"]
+AS_GIVEN = "as given"
+
+
+class Dashboard(LiveView):
+    def __init__(
+        self, settings: Settings, rules: Rules, seed: int, make: Callable[..., Trainer]
+    ) -> None:
+        self._settings, self._rules, self._seed, self._make = settings, rules, seed, make
+        self._presets = {name: settings.preset(name) for name in settings.PRESETS}
+        if settings not in self._presets.values():
+            self._presets[AS_GIVEN] = settings
+        self._preset = next(name for name in self._presets if self._presets[name] == settings)
+        Run.stop_any()
+        self._run = self._new_run()
+        choices = {"learner": lambda board: self._run.agent(board)}
+        self._table = Table(Board(rules), choices, {"X": HUMAN, "O": "learner"})
+        super().__init__()
+
+    @property
+    def trainer(self) -> Trainer:
+        """The latest run, to inspect, audit or save."""
+        return self._run.trainer
+
+    def _new_run(self) -> Run:
+        return Run(self._make(self._settings, self._rules, self._seed), self._refresh)
+
+    def _refresh(self) -> None:
+        with self._lock:
+            self._redraw()
+
+    def _act(self, action: str, value: Any) -> None:
+        if action not in Q_CONTROLS + DQN_CONTROLS:
+            return super()._act(action, value)
+        kind = type(getattr(self._settings, action))
+        typed = typed_number(kind, action, value) if kind in (int, float) else value
+        self._settings = self._settings.changed(**{action: typed})
+
+    def _on_preset(self, name: str) -> None:
+        self._preset, self._settings = name, self._presets[name]
+
+    def _on_seed(self, text: str) -> None:
+        self._seed = typed_number(int, "the seed", text)
+
+    def _on_start(self, _: None) -> None:
+        self._run = self._new_run()
+        self._run.start()
+
+    def _on_stop(self, _: None) -> None:
+        self._run.stop()
+
+    def _on_resume(self, _: None) -> None:
+        self._run.start()
+
+    def _on_square(self, square: str) -> None:
+        if self._table.board.moves:
+            self._table.play(int(square))
+        self._reply()
+
+    def _on_new(self, _: None) -> None:
+        self._table.new_game()
+        self._reply()
+
+    def _on_swap(self, _: None) -> None:
+        self._table.swap_sides()
+        self._reply()
+
+    def _reply(self) -> None:
+        if agent := self._table.agent_to_move:
+            self._table.play(agent(self._table.board))
+
+    def close(self) -> None:
+        self._run.stop()
+        super().close()
+
+    def _controls(self) -> list[Control]:
+        controls = [menu("preset", "Preset", self._presets, self._preset)]
+        controls.append(text_box("seed", "Seed", str(self._seed), 4))
+        allowed = {setting.name: setting.metadata["allowed"] for setting in fields(self._settings)}
+        for name in Q_CONTROLS if isinstance(self._settings, QSettings) else DQN_CONTROLS:
+            value = getattr(self._settings, name)
+            if isinstance(value, bool):
+                controls.append(switch(name, name, value))
+            elif isinstance(value, str):
+                controls.append(menu(name, name, allowed[name], value))
+            else:
+                controls.append(text_box(name, name, str(value), 6))
+        return controls
+
+    def _plots(self) -> str:
+        samples, games = list(self._run.samples), self.trainer.settings.games
+
+        def curve(value: Callable[[Sample], float | None]) -> dict[float, float]:
+            return {s.games: y for s in samples if (y := value(s)) is not None}
+
+        def against(odds: Callable[[Sample], tuple[float, float]]) -> dict[str, dict[float, float]]:
+            return {
+                "won": curve(lambda s: 100 * odds(s)[0]),
+                "lost": curve(lambda s: 100 * odds(s)[1]),
+            }
+
+        plots = [
+            small_plot("Blunders", {"": curve(lambda s: len(s.reading.blunders))}, games),
+            small_plot("Loss", {"": curve(lambda s: s.loss)}, games),
+            small_plot("Random moves, ε", {"": curve(lambda s: s.epsilon)}, games, 1),
+            small_plot(
+                "% against random:", against(lambda s: s.reading.against_random), games, 100
+            ),
+            small_plot("% against rules:", against(lambda s: s.reading.against_rules), games, 100),
+        ]
+        places = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1)]
+        return "".join(
+            svg.moved(x * 264, y * 170, p) for (x, y), p in zip(places, plots, strict=True)
+        )
+
+    def _board(self) -> str:
+        table = self._table
+        board, grid = table.board, Grid.fitting(self._rules, 141)
+        drawn = grid.position(board, table.game.moves[-1] if table.game.moves else None)
+        for square in board.rules.squares:
+            area = grid.tile(square, "unseen inviting" if square in board.moves else "unseen")
+            mark = "empty" if board[square] == "." else board[square]
+            drawn += svg.hotspot("square", square, f"square {square}, {mark}", area, str(square))
+        status = f"Play it now. You are {table.humans[0]}" if board.moves else situation(board)
+        return svg.text(0, 13, status, "bold") + svg.moved(0, 22, drawn + grid.numbers(board.moves))
+
+    def _title(self) -> str:
+        run = self._run
+        if not run.samples:
+            return "Training…" if run.is_running else "Press Start to train."
+        state = "Training" if run.is_running else "Finished" if run.is_finished else "Stopped"
+        last = run.samples[-1]
+        blunders = len(last.reading.blunders)
+        verdict = f"blunders in {blunders:,} positions" if blunders else "perfect in every position"
+        return f"{state}: {last.games:,} of {self.trainer.settings.games:,} games, {verdict}."
+
+    def _screen(self) -> Screen:
+        run = self._run
+        legend = (
+            "Across: games played. Blunders and results are exact, and the learner never sees them."
+        )
+        body = self._plots() + svg.moved(2 * 264 + 38, 170, self._board())
+        can_resume = bool(run.samples) and not run.is_running and not run.is_finished
+        buttons = [
+            button("start", "Start", not run.is_running, primary=True),
+            button("stop", "Stop", run.is_running),
+            button("resume", "Resume", can_resume),
+            button("new", "New game"),
+            button("swap", "Swap sides"),
+        ]
+        is_changed = (self._settings, self._seed) != (self.trainer.settings, self.trainer.seed)
+        return Screen(
+            Picture(self._title(), body, WIDEST, 336, legend),
+            self._controls(),
+            buttons,
+            notes=["The new settings apply from the next Start."]
+            * (is_changed and bool(run.samples)),
+            problem=in_words(run.failure) if run.failure else "",
+            stamp=repr(self._table.board),
+        )
+
+
+def dashboard(
+    settings: QSettings | DQNSettings, rules: Rules | None = None, seed: int = 0, **plug_ins: Any
+) -> Dashboard:
+    """Train a table or a network, according to `settings`. `plug_ins` go to the trainer."""
+    rules = rules_or_default(rules)
+    require_small(rules)
+    if isinstance(settings, QSettings):
+        return Dashboard(settings, rules, seed, partial(QLearning, **plug_ins))
+    if not isinstance(settings, DQNSettings):
+        raise ValueError(f"this needs QSettings() or DQNSettings(), not {quote(settings)}")
+    from tictactoe.neural import DQN
+
+    return Dashboard(settings, rules, seed, partial(DQN, **plug_ins))

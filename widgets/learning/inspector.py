@@ -1,0 +1,207 @@
+"""The inspector: what an agent believes about any position, beside what is true."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from tictactoe.agents.specs import as_player
+from tictactoe.errors import quote
+from tictactoe.game import Board
+from tictactoe.game.state import require_unfinished
+from tictactoe.judging.gauges import gauges_for
+from tictactoe.learning.trainer import LearntAgent, Trainer
+from widgets.drawing import svg
+from widgets.drawing.boards import Grid
+from widgets.drawing.galleries import captioned
+from widgets.drawing.picture import WIDEST, Picture, arranged
+from widgets.learning import findings
+from widgets.learning.findings import short
+from widgets.live.positions import position_box
+from widgets.live.screen import Screen, Step, button, menu, slider
+from widgets.live.view import LiveView
+from widgets.words import counted, listed
+
+PITCH = 250
+LEGEND = "Green: good for the mover · purple: bad · bold: the highest · click a square to play it"
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What holds for a whole agent, whichever position is shown."""
+
+    agent: LearntAgent
+    blunders: list[Board]
+    coverage: dict[int, float]
+
+    @classmethod
+    def of(cls, agent: LearntAgent) -> Survey:
+        return cls(agent, gauges_for(agent.rules).read(agent).blunders, findings.coverage(agent))
+
+
+def tinted(grid: Grid, board: Board, values: Mapping[int, float]) -> str:
+    """A board with a value on each square, tinted by its sign and size."""
+    drawn, top = grid.empty(), max(values.values())
+    for move, value in values.items():
+        tile = grid.tile(move, "good" if value > 0 else "alert")
+        drawn += svg.tag("g", "", tile, opacity=f"{0.4 * min(1, abs(value)):.2f}")
+        x, y = grid.centre(move)
+        is_top = value == top > min(values.values())
+        drawn += svg.text(x, y + 5, short(value), "middle bold" if is_top else "middle", 14)
+    return drawn + grid.marks(board) + grid.numbers(board.moves)
+
+
+class Inspector(LiveView):
+    def __init__(self, stages: Mapping[int, LearntAgent], board: Board, stage: int) -> None:
+        self._stages, self._stage = dict(stages), stage
+        self._surveys = {stage: Survey.of(stages[stage])}
+        self._trail, self._move, self._plays_out = [board], 0, False
+        super().__init__()
+
+    @property
+    def _survey(self) -> Survey:
+        return self._surveys[self._stage]
+
+    def _go(self, board: Board, plays_out: bool = False) -> None:
+        require_unfinished(board)
+        self._trail.append(board)
+        self._move, self._plays_out = 0, plays_out
+
+    def _on_square(self, key: str) -> None:
+        if (after := self._trail[-1].play(int(key))).moves:
+            self._go(after)
+        else:
+            self._move = int(key)
+
+    def _on_mistake(self, text: str) -> None:
+        self._go(Board.parse(text, self._survey.agent.rules), plays_out=True)
+
+    def _on_position(self, text: str) -> None:
+        self._go(Board.parse(text, self._survey.agent.rules))
+
+    def _on_back(self, _: None) -> None:
+        self._trail, self._move, self._plays_out = self._trail[:-1] or self._trail, 0, False
+
+    def _on_empty(self, _: None) -> None:
+        self._go(Board(self._survey.agent.rules))
+
+    def _on_move(self, move: str) -> None:
+        self._move = int(move)
+
+    def _on_stage(self, label: str) -> None:
+        stage = int(label.replace(",", ""))
+
+        def keep(survey: Survey) -> None:
+            self._surveys[stage], self._stage = survey, stage
+
+        if stage in self._surveys:
+            self._cancel_work()
+            self._stage = stage
+        else:
+            self._in_background(partial(Survey.of, self._stages[stage]), keep)
+
+    def _boards(self) -> tuple[str, float]:
+        agent, board = self._survey.agent, self._trail[-1]
+        grid, visits = Grid.fitting(board.rules, 204, most=68), agent.visits(board)
+        against = findings.opponent_of(agent) or "best play"
+        learnt = tinted(grid, board, agent.q_values(board))
+        for move in board.moves:
+            area = grid.tile(move, "unseen inviting")
+            learnt += svg.hotspot("square", move, f"play {move}", area, str(move))
+        counts = grid.labels({move: f"{count:,}" for move, count in visits.items()})
+        panels = {
+            f"Learnt Q, for {board.to_move}": learnt,
+            f"Exact Q, against {against}": tinted(grid, board, findings.true_q(agent, board)),
+            "Times tried": grid.position(board) + counts + grid.numbers(board.moves),
+        }
+        drawn = "".join(
+            svg.text(at * PITCH, 13, heading, "bold") + svg.moved(at * PITCH, 22, panel)
+            for at, (heading, panel) in enumerate(panels.items())
+        )
+        return drawn, grid.height + 22
+
+    def _mistakes(self) -> str:
+        survey, drawn = self._survey, ""
+        if not survey.blunders:
+            return svg.text(0, 13, "✓ No mistakes, in any position", "bold")
+        for at, board in enumerate(findings.worst_mistakes(survey.blunders)):
+            move = findings.worst_choice(survey.agent, board)
+            part = captioned(board, f"{board.to_move} plays {move}", 78, labels={move: "?"})
+            area = svg.rect(-3, -3, part.width + 6, part.height + 6, "unseen inviting", 6)
+            spot = svg.hotspot("mistake", board, f"play out the mistake in {board}", area)
+            drawn += svg.moved(at * 94, 22, part.body + spot)
+        return svg.text(0, 13, "Worst mistakes: click one to play it out", "bold") + drawn
+
+    def _coverage(self) -> str:
+        drawn, shares = (
+            svg.text(0, 13, "Moves tried (%), by move number", "bold"),
+            self._survey.coverage,
+        )
+        pitch = 250 / len(shares)
+        for number, share in shares.items():
+            x, percent = (number - 1) * pitch, 100 if share == 1 else min(99, round(share * 100))
+            drawn += svg.rect(x, 36, pitch - 5, 64, "track faded")
+            drawn += svg.rect(x, 100 - 64 * share, pitch - 5, 64 * share, "good")
+            drawn += svg.text(x + pitch / 2 - 2.5, 32, percent, "middle", 10)
+            drawn += svg.text(x + pitch / 2 - 2.5, 116, number, "middle soft", 11)
+        return drawn
+
+    def _playout(self) -> tuple[str, float]:
+        game = findings.played_out(self._survey.agent, self._trail[-1])
+        states, mover = game.states, game.start.to_move
+        frames = [
+            captioned(states[at + 1], f"{states[at].to_move} on {move}", 66, move)
+            for at, move in enumerate(game.moves)
+        ]
+        strip, _, height = arranged(frames, 14)
+        result = {None: "only draws", mover: "wins"}.get(game.end.winner, "loses")
+        heading = f"Played out against a perfect opponent, {mover} {result}"
+        return svg.text(0, 13, heading, "bold") + svg.moved(0, 22, strip), height + 22
+
+    def picture(self) -> Picture:
+        survey, (body, y) = self._survey, self._boards()
+        if self._plays_out:
+            playout, height = self._playout()
+            body, y = body + svg.moved(0, y + 16, playout), y + 16 + height
+        body += svg.path("grid", "M", 0, y + 14, "H", WIDEST - 20)
+        body += svg.moved(0, y + 24, self._mistakes()) + svg.moved(
+            2 * PITCH, y + 24, self._coverage()
+        )
+        when = f"After {counted(self._stage, 'game')} it" if len(self._stages) > 1 else "This agent"
+        positions = len(gauges_for(survey.agent.rules).boards)
+        title = f"{when} can blunder in {len(survey.blunders):,} of {positions:,} positions."
+        board = self._trail[-1]
+        told = f"In {board} it would play {listed(survey.agent.choices(board), 'or')}."
+        return Picture(title, body, WIDEST - 20, y + 24 + 124, LEGEND, told)
+
+    def _screen(self) -> Screen:
+        agent, board = self._survey.agent, self._trail[-1]
+        move = self._move or findings.worst_choice(agent, board)
+        settings = position_box(board)
+        if len(self._stages) > 1:
+            labels = [f"{games:,}" for games in self._stages]
+            settings.append(slider("stage", "Games played", labels, f"{self._stage:,}"))
+        buttons = [
+            button("back", "‹ Back", len(self._trail) > 1),
+            button("empty", "Empty board"),
+            menu("move", "Show the update for square", map(str, board.moves), str(move)),
+        ]
+        telling = Step(0, *findings.next_update(agent, board, move))
+        return Screen(self.picture(), settings, buttons, telling=telling, stamp=repr(board))
+
+
+def inspect_q(
+    learner: Trainer | LearntAgent | str, board: Board | None = None, *, games: int | None = None
+) -> Inspector:
+    """Look inside a table or a network. A trainer brings its past, and opens nearest to `games`."""
+    if isinstance(learner, Trainer):
+        stages = learner.stages | {learner.games: learner.agent(0)}
+    elif isinstance(agent := as_player(learner), LearntAgent):
+        stages = {0: agent}
+    else:
+        raise ValueError(f"{quote(learner)} has no Q-values: give a trainer, or a learnt agent")
+    stage = max(stages) if games is None else min(stages, key=lambda played: abs(played - games))
+    board = Board(stages[stage].rules) if board is None else stages[stage].require_own_game(board)
+    require_unfinished(board)
+    return Inspector(stages, board, stage)

@@ -1,0 +1,86 @@
+"""A training run in the background, measured as it goes. At most one is ever under way."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tictactoe.guard import Stopped, after, run_guarded
+from tictactoe.judging.gauges import Reading, gauges_for
+from tictactoe.learning.trainer import Trainer
+
+# A run is measured this many times, and more often if it is slow.
+READINGS = 25
+LONGEST_GAP_SECONDS = 1.5
+# How long Stop waits for a round to end before it breaks in.
+GRACE_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Sample:
+    games: int
+    loss: float | None
+    epsilon: float | None
+    reading: Reading
+
+
+class Run:
+    _active: Run | None = None
+
+    def __init__(self, trainer: Trainer, on_change: Callable[[], None]) -> None:
+        self.trainer, self._on_change = trainer, on_change
+        self.agent, self.samples = trainer.agent(), list[Sample]()
+        self.failure: BaseException | None = None
+        self.is_running = False
+        self._out_of_grace: Callable[[], bool] | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        return self.trainer.games >= self.trainer.settings.games
+
+    @classmethod
+    def stop_any(cls) -> None:
+        if cls._active:
+            cls._active.stop()
+
+    def start(self) -> None:
+        if not self.is_running:
+            Run.stop_any()
+            Run._active, self.is_running, self.failure, self._out_of_grace = self, True, None, None
+            threading.Thread(target=self._supervise, daemon=True, name="training run").start()
+
+    def stop(self) -> None:
+        self._out_of_grace = self._out_of_grace or after(GRACE_SECONDS)
+
+    def _supervise(self) -> None:
+        try:
+            run_guarded(self._train, lambda: bool(self._out_of_grace and self._out_of_grace()))
+        except Stopped:
+            pass
+        except BaseException as error:
+            self.failure = error
+        self.is_running = False
+        self._on_change()
+
+    def _train(self) -> None:
+        if not self.samples:
+            self._measure([], None)
+        losses, gap = list[float](), self.trainer.settings.games / READINGS
+        measured_at = time.monotonic()
+        for progress in self.trainer.run():
+            losses += [] if progress.loss is None else [progress.loss]
+            is_due = progress.games >= self.samples[-1].games + gap or self.is_finished
+            if is_due or self._out_of_grace or time.monotonic() > measured_at + LONGEST_GAP_SECONDS:
+                self._measure(losses, progress.epsilon)
+                losses, measured_at = [], time.monotonic()
+            if self._out_of_grace:
+                return
+
+    def _measure(self, losses: list[float], epsilon: float | None) -> None:
+        self.agent = agent = self.trainer.agent()
+        loss = sum(losses) / len(losses) if losses else None
+        reading = gauges_for(agent.rules).read(agent)
+        self.samples.append(Sample(self.trainer.games, loss, epsilon, reading))
+        self._on_change()
