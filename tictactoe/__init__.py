@@ -3,7 +3,7 @@
 from tictactoe.agents import make_agent
 from tictactoe.errors import TooLarge
 from tictactoe.game import Board, NumberTree, Rules
-from tictactoe.judging import audit, match, play_game, solve
+from tictactoe.judging import audit, match, play_game, solve, tournament
 
 __all__ = [
     "Board",
@@ -15,4 +15,5 @@ __all__ = [
     "match",
     "play_game",
     "solve",
+    "tournament",
 ]

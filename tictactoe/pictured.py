@@ -11,10 +11,10 @@ from typing import Any
 
 
 @cache
-def _drawer() -> Callable[[object], Any] | None:
+def drawer(name: str) -> Callable[..., Any] | None:
     from importlib.metadata import entry_points
 
-    found = entry_points(group="tictactoe.pictures", name="bundle")
+    found = entry_points(group="tictactoe.pictures", name=name)
     return next((entry.load() for entry in found), None)
 
 
@@ -22,5 +22,5 @@ class Pictured:
     __slots__ = ()
 
     def _repr_mimebundle_(self, **_: object) -> Any:
-        draw = _drawer()
+        draw = drawer("bundle")
         return draw(self) if draw else None

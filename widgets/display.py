@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from tictactoe.game import Board, NumberTree
-from tictactoe.judging.games import Game, Match
+from tictactoe.judging.games import Game
 from tictactoe.judging.report_card import ReportCard
+from tictactoe.judging.standings import Match, Tournament
+from tictactoe.search.outline import GameOutline, SearchOutline
 from tictactoe.search.tracing import Trace
 from widgets.drawing.galleries import board_picture, game_picture
 from widgets.drawing.picture import WIDEST, Picture, arranged
-from widgets.drawing.results import match_picture, report_card_picture
+from widgets.drawing.results import match_picture, report_card_picture, tournament_picture
 from widgets.live.view import LiveView
-from widgets.tree.outline import GameOutline, SearchOutline
 from widgets.tree.scene import Scene
 
 
@@ -30,6 +31,8 @@ def picture_of(thing: object) -> Picture | None:
             return game_picture(thing)
         case Match():
             return match_picture(thing)
+        case Tournament():
+            return tournament_picture(thing)
         case ReportCard():
             return report_card_picture(thing)
     return None

@@ -14,8 +14,8 @@ from course.exercises.exercise import Bug, Function
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain, is_number
 from tictactoe.game import Board, positions
+from tictactoe.words import listed
 from widgets.drawing.picture import Picture
-from widgets.words import listed
 
 # How many cases are compared with the known wrong versions.
 FINGERPRINT = 80

@@ -8,18 +8,17 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from tictactoe.agents.searching import signed
 from tictactoe.errors import is_number, quote
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.state import unwrap
 from tictactoe.learning import Step
 from tictactoe.sampling import Node
 from tictactoe.search.tracing import name_of
+from tictactoe.words import listed, signed
 from widgets.display import picture_of
 from widgets.drawing.boards import situation
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture
-from widgets.words import listed
 
 # The arguments of one call.
 Case = tuple[Any, ...]

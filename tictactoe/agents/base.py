@@ -45,6 +45,19 @@ class Agent:
     def scores(self, state: State) -> Scores:
         raise NotImplementedError
 
+    def why(self, state: State, move: Move) -> str:
+        """A few words on the move that it has just played in `state`."""
+        scores = self.scores(state)
+        top = sorted(scores.values, key=lambda m: (-scores.values[m], m != move))[:3]
+        return f"best by {scores.unit}: " + ", ".join(f"{m} ({scores.labels[m]})" for m in top)
+
+    def new_game(self, seed: int) -> None:
+        """From here on it plays as a new agent with this seed would."""
+        self._rng.seed(seed)
+
+    def require_suited(self, state: State) -> None:
+        """Raise at once if it cannot play this game at all."""
+
     def __repr__(self) -> str:
         return f"<agent {self.name}>"
 

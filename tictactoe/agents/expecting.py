@@ -6,11 +6,12 @@ from fractions import Fraction
 from math import inf
 
 from tictactoe.agents.base import Scores, TieKnowingAgent
-from tictactoe.agents.searching import default_heuristic, signed
+from tictactoe.agents.searching import default_heuristic
 from tictactoe.game.size import EVERY_MOVE, require_searchable
 from tictactoe.game.state import State, require_unfinished
 from tictactoe.search.heuristics import Heuristic, squash
 from tictactoe.search.table import MOST_ENTRIES
+from tictactoe.words import signed
 
 # Its table spares it most of the tree, but each node costs more.
 MOST_NODES = 5_000_000
@@ -41,9 +42,12 @@ class ExpectimaxAgent(TieKnowingAgent):
             self._known[key] = max(below) if my_turn else sum(below, Fraction(0)) / len(below)
         return self._known[key]
 
+    def require_suited(self, state: State) -> None:
+        require_searchable(self.name, state, EVERY_MOVE, self._depth, MOST_NODES)
+
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
-        require_searchable(self.name, state, EVERY_MOVE, self._depth, MOST_NODES)
+        self.require_suited(state)
         values = {m: float(self._value(state.play(m), self._depth - 1, False)) for m in state.moves}
         labels = {move: signed(round(value, 3)) for move, value in values.items()}
         return Scores("its average result against a random opponent", values, labels)

@@ -6,6 +6,7 @@ from random import Random
 
 from tictactoe.agents.base import Agent, Scores, TieKnowingAgent
 from tictactoe.errors import quote, seconds_allowed, unknown_name, whole_number
+from tictactoe.game.size import require_searchable
 from tictactoe.game.state import Move, State, require_unfinished
 from tictactoe.sampling import searching
 from tictactoe.sampling.bandits import SQRT2
@@ -26,7 +27,11 @@ class FlatAgent(Agent):
         self._rollouts = whole_number("rollouts", rollouts, 1, 1_000_000)
 
     def __call__(self, state: State) -> Move:
-        return self._rng.choice(self._sample(state, self._rng).best)
+        self._latest = self._sample(state, self._rng)
+        return self._rng.choice(self._latest.best)
+
+    def why(self, state: State, move: Move) -> str:
+        return f"it scored {self._latest.labels[move]} in {self._rollouts:,} random games"
 
     def scores(self, state: State) -> Scores:
         return self._sample(state, self._aside(state))
@@ -39,6 +44,9 @@ class FlatAgent(Agent):
 
 class ExactFlatAgent(TieKnowingAgent):
     """What flat Monte Carlo would play with endless rollouts."""
+
+    def require_suited(self, state: State) -> None:
+        require_searchable(self.name, state)
 
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
@@ -103,9 +111,22 @@ class MCTSAgent(Agent):
         self.tree = root
         return self._final(root).move
 
+    def new_game(self, seed: int) -> None:
+        super().new_game(seed)
+        self.tree = None
+
+    def why(self, state: State, move: Move) -> str:
+        root = self.tree or Node(state)
+        visits = sum(child.visits for child in root.children if child.move == move)
+        return (
+            f"{root.visits - self.visits_kept:,} iterations, {visits:,} visits to this move,"
+            f" {self.visits_kept:,} visits kept from its last tree"
+        )
+
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
-        self._grow(root := Node(state), self._aside(state))
+        if not ((root := self.tree) and root.state == state):
+            self._grow(root := Node(state), self._aside(state))
         visits = dict.fromkeys(state.moves, 0) | {c.move: c.visits for c in root.children}
         labels = {move: f"{count:,}" for move, count in visits.items()}
         return Scores("its visits in the search", {m: float(n) for m, n in visits.items()}, labels)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from math import inf, nextafter
 from typing import Any
 
@@ -13,7 +15,8 @@ from tictactoe.game.size import EVERY_MOVE, MOST_NODES, require_searchable
 from tictactoe.game.state import Move, State, require_unfinished
 from tictactoe.search.heuristics import Heuristic, by_potential, no_idea, squash, weighted_lines
 from tictactoe.search.table import TableSearch, final_score
-from tictactoe.search.tracing import name_of
+from tictactoe.search.tracing import Trace, name_of, trace
+from tictactoe.words import signed
 
 # With ordering and a table, alpha-beta tries about the square root of the moves at each node.
 WITH_TABLE = 0.5
@@ -21,11 +24,6 @@ WITH_TABLE = 0.5
 MOST_NODES_WITH_TABLE = 13_000_000
 
 _open_lines = weighted_lines()
-
-
-def signed(value: float) -> str:
-    """+1, 0 or −0.25: a value as people write it."""
-    return "0" if value == 0 else f"{value:+.3g}".replace("-", "−").replace("inf", "∞")
 
 
 def default_heuristic(state: State) -> float:
@@ -66,9 +64,24 @@ class MinimaxAgent(TieKnowingAgent):
         heuristic: Heuristic = default_heuristic,
     ) -> None:
         super().__init__(name, seed)
-        self._depth, self._heuristic = depth, heuristic
+        self._depth, self._heuristic, self._nodes = depth, heuristic, 0
+
+    def require_suited(self, state: State) -> None:
+        require_searchable(self.name, state, self._growth, self._depth, self._most_nodes)
+
+    def __call__(self, state: State) -> Move:
+        self._nodes = 1
+        return super().__call__(state)
+
+    def why(self, state: State, move: Move) -> str:
+        return f"visited {self._nodes:,} nodes, pruned none"
+
+    def search_tree(self, state: State) -> Trace:
+        """Its search of `state`, run afresh and recorded."""
+        return replace(trace(partial(self._value, depth=self._depth), state), name=self.name)
 
     def _value(self, state: State, depth: float) -> float:
+        self._nodes += 1
         if state.outcome is not None:
             return final_score(state)
         if depth == 0:
@@ -77,7 +90,7 @@ class MinimaxAgent(TieKnowingAgent):
 
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
-        require_searchable(self.name, state, self._growth, self._depth, self._most_nodes)
+        self.require_suited(state)
         return self.scores_at(state, self._depth)
 
     def scores_at(self, state: State, depth: float) -> Scores:
@@ -103,6 +116,13 @@ class AlphaBetaAgent(MinimaxAgent):
     def _value(self, state: State, depth: float) -> float:
         return self.table.value(self._standard_form(state), depth)
 
+    def why(self, state: State, move: Move) -> str:
+        return f"visited {self.table.nodes:,} nodes, pruned {self.table.pruned:,} branches"
+
+    def search_tree(self, state: State) -> Trace:
+        cold = TableSearch(self._heuristic)
+        return replace(trace(partial(cold.value, depth=self._depth), state), name=self.name)
+
     def _standard_form(self, state: State) -> State:
         """Lets mirrored moves share one search. Someone's own heuristic may tell them apart."""
         if isinstance(state, Board) and self._heuristic is default_heuristic:
@@ -110,7 +130,8 @@ class AlphaBetaAgent(MinimaxAgent):
         return state
 
     def _choices(self, state: State) -> list[Move]:
-        require_searchable(self.name, state, self._growth, self._depth, self._most_nodes)
+        self.require_suited(state)
+        self.table.nodes, self.table.pruned = 1, 0
         return self.best_at(state, self._depth)
 
     def best_at(self, state: State, depth: float) -> list[Move]:

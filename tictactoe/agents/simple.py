@@ -31,6 +31,9 @@ class RandomAgent(TieKnowingAgent):
         labels = {move: f"{chance:.0%}" for move, chance in chances.items()}
         return Scores("chance of playing it", chances, labels)
 
+    def why(self, state: State, move: Move) -> str:
+        return f"picked at random from {len(state.moves)}"
+
 
 @lru_cache(maxsize=32)
 def centre_and_corners(rules: Rules) -> tuple[set[int], set[int]]:
@@ -55,3 +58,17 @@ class RuleAgent(RandomAgent):
             or [square for square in board.moves if square in corners]
             or board.moves
         )
+
+    def why(self, state: State, move: Move) -> str:
+        board = require_board(state)
+        centre, corners = centre_and_corners(board.rules)
+        reasons = {
+            "it wins": move in winning_squares(board, board.to_move),
+            "it blocks a win": move in winning_squares(board, OTHER[board.to_move]),
+            "it is in the centre": move in centre,
+            "it is a corner": move in corners,
+        }
+        return next((reason for reason in reasons if reasons[reason]), "nothing better was left")
+
+    def require_suited(self, state: State) -> None:
+        require_board(state)

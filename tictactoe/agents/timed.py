@@ -13,6 +13,7 @@ from tictactoe.game.state import Move, State, require_unfinished
 from tictactoe.search.heuristics import Heuristic
 from tictactoe.search.limited import Chooser, deepen
 from tictactoe.search.table import OutOfTime
+from tictactoe.search.tracing import Trace
 
 
 def on_the_clock(seconds: float, heuristic: Heuristic = default_heuristic) -> Chooser:
@@ -53,6 +54,7 @@ class DeepeningAgent(Agent):
     def _deepest_choices(self, state: State) -> list[Move]:
         require_unfinished(state)
         deadline = monotonic() + self._seconds
+        self._searcher.table.nodes = self._searcher.table.pruned = 0
 
         def choose(board: Board, depth: int) -> list[Move] | None:
             moves = _best_in_time(self._searcher, board, depth, deadline)
@@ -64,6 +66,19 @@ class DeepeningAgent(Agent):
 
     def __call__(self, state: State) -> Move:
         return self._rng.choice(self._deepest_choices(state))
+
+    def why(self, state: State, move: Move) -> str:
+        return f"reached depth {self.depth_reached}, {self._searcher.why(state, move)}"
+
+    def search_tree(self, state: State) -> Trace:
+        """Its last finished search, run afresh and recorded."""
+        depth = max(1, self.depth_reached)
+        return AlphaBetaAgent(self.name, None, depth, self._searcher.table.heuristic).search_tree(
+            state
+        )
+
+    def require_suited(self, state: State) -> None:
+        require_board(state)
 
     def scores(self, state: State) -> Scores:
         self._deepest_choices(state)

@@ -1,4 +1,4 @@
-"""Playing agents against each other."""
+"""One game between two agents, and the move that lost it."""
 
 from __future__ import annotations
 
@@ -9,12 +9,11 @@ from typing import Any
 
 from tictactoe.agents.base import Player, ask
 from tictactoe.agents.specs import as_player
-from tictactoe.errors import TooLarge, whole_number
+from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
 from tictactoe.game.state import Move, State, require_state
 from tictactoe.judging.solver import solve
 from tictactoe.pictured import Pictured
-from tictactoe.search.tracing import name_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,40 +79,3 @@ def play_game(
 def _seated(first: str | Player, second: str | Player, seed: int | None) -> list[Player]:
     seeds = random.Random(seed)
     return [as_player(agent, seeds.getrandbits(64)) for agent in (first, second)]
-
-
-@dataclass(frozen=True, repr=False)
-class Match(Pictured):
-    """A match's score, from the side of the first agent named."""
-
-    names: tuple[str, str]
-    wins: int
-    draws: int
-    losses: int
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.draws + self.losses
-
-    def __repr__(self) -> str:
-        return (
-            f"{self.names[0]} against {self.names[1]}:"
-            f" won {self.wins:,}, drew {self.draws:,}, lost {self.losses:,}"
-        )
-
-
-def match(
-    agent: str | Player,
-    opponent: str | Player,
-    games: int = 100,
-    start: State | None = None,
-    seed: int | None = None,
-) -> Match:
-    """Several games, in which the two take turns to move first."""
-    players, results = _seated(agent, opponent, seed), {1: 0, 0: 0, -1: 0}
-    for number in range(whole_number("games", games, 1, 100_000_000)):
-        seat = number % 2
-        game = play_game(players[seat], players[1 - seat], start)
-        outcome = game.end.outcome * (-1) ** (len(game.moves) + seat)
-        results[(outcome > 0) - (outcome < 0)] += 1
-    return Match((name_of(players[0]), name_of(players[1])), results[1], results[0], results[-1])

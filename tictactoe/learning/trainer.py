@@ -9,12 +9,12 @@ from random import Random
 from typing import Self
 
 from tictactoe.agents.base import Scores, TieKnowingAgent
-from tictactoe.agents.searching import signed
 from tictactoe.errors import quote, whole_number
 from tictactoe.game.board import Board, require_board
 from tictactoe.game.rules import Rules, rules_or_default
 from tictactoe.game.state import State, require_unfinished, unwrap
 from tictactoe.learning.settings import Settings
+from tictactoe.words import signed
 
 PathLike = str | os.PathLike[str]
 
@@ -47,6 +47,9 @@ class LearntAgent(TieKnowingAgent):
                 f" `tictactoe train {self.kind} --rules RULES --out FILE`"
             )
         return board
+
+    def require_suited(self, state: State) -> None:
+        self.require_own_game(state)
 
     def scores(self, state: State) -> Scores:
         require_unfinished(state)

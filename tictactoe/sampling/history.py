@@ -58,6 +58,16 @@ class History:
         # For each node, (iterations done, visits, total) at each change.
         self._log: dict[Node, list[tuple[int, int, float]]] = {self.root: [(0, 0, 0)]}
 
+    @classmethod
+    def of_finished(cls, root: Node) -> History:
+        """A tree that was grown unwatched, as if all of it had come in one iteration."""
+        history, nodes = cls(root.state, 0, None, Phases()), [root]
+        history.root, history.rounds = root, [Round([root], root, None, 0)]
+        for node in nodes:
+            history._log[node] = [(1, node.visits, node.total)]
+            nodes += node.children
+        return history
+
     def _watched_simulation(self, state: State, rng: Random) -> float:
         ends: list[Watched] = []
         score = self._simulate(Watched(state, ends), rng)

@@ -40,7 +40,7 @@ class TableSearch:
     def __init__(self, heuristic: Heuristic) -> None:
         self.heuristic = heuristic
         self.bounds: dict[tuple[State, float], tuple[float, float]] = {}
-        self.nodes = 0
+        self.nodes = self.pruned = 0
         # Past this time a search raises OutOfTime. The table keeps only what was proved.
         self.deadline = inf
 
@@ -66,7 +66,9 @@ class TableSearch:
             return upper
 
         best = -inf
+        self.pruned += len(state.moves)
         for move in worth_trying(state, depth) if isinstance(state, Board) else state.moves:
+            self.pruned -= 1
             best = max(best, -self.value(state.play(move), depth - 1, -beta, -max(alpha, best)))
             if best >= beta or best >= upper:
                 break

@@ -7,13 +7,13 @@ from tictactoe.game import Board, winning_squares
 from tictactoe.game.board import require_board
 from tictactoe.judging.games import Game, LosingMove, losing_move
 from tictactoe.judging.report_card import ReportCard
+from tictactoe.words import listed, squares
 from widgets.board.drawing import history, large_grid
 from widgets.drawing.boards import situation
 from widgets.drawing.galleries import game_picture
 from widgets.drawing.picture import Picture, notice
 from widgets.live.screen import Screen, Step
 from widgets.live.view import LiveView
-from widgets.words import listed, squares
 
 
 def post_mortem(game: Game) -> tuple[LosingMove | None, str]:

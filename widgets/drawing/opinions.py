@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tictactoe.agents.base import Agent
-from tictactoe.agents.searching import signed
 from tictactoe.agents.specs import as_player
 from tictactoe.errors import quote
 from tictactoe.game.board import OTHER, Board, require_board
 from tictactoe.search.heuristics import WEIGHTS, lines_open_to
+from tictactoe.words import counted, listed, signed, squares
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid, favourites
 from widgets.drawing.galleries import gallery
 from widgets.drawing.picture import Picture
-from widgets.words import counted, listed, squares
 
 
 def show_scores(agent: str | Agent, board: Board, title: str = "") -> Picture:

@@ -120,7 +120,7 @@ def interval_chart(
         raise ValueError(f"this needs a dict of (estimate, margin), not {quote(estimates)}")
     rows = {name: (_finite(mid), _finite(margin)) for name, (mid, margin) in estimates.items()}
     ends = [mid + side * margin for mid, margin in rows.values() for side in (-1, 1)]
-    low, high = span or (min(ends), max(ends))
+    low, high = span or (min(0, *ends), max(ends))
     left = max(svg.text_width(shortened(str(name), 26), 13) for name in rows) + 20
     x, bottom, body = Axis(low, high, left, left + 430), len(rows) * 26 + 4, ""
     for tick in x.ticks:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from tictactoe.judging.games import Match
+from collections.abc import Sequence
+
 from tictactoe.judging.report_card import Blunder, ReportCard, Seat
+from tictactoe.judging.standings import Forfeit, Match, Tournament
 from widgets.drawing import svg
-from widgets.drawing.charts import shares
+from widgets.drawing.charts import shares, shortened
 from widgets.drawing.galleries import captioned, film_strip
 from widgets.drawing.picture import Picture, arranged
+from widgets.drawing.plots import interval_chart
 
 CARD_WIDTH = 720
 BLUNDERS_SHOWN = 5
@@ -17,8 +20,40 @@ def match_picture(match: Match) -> Picture:
     counts = [("won", match.wins, "good"), ("drew", match.draws, "neutral")]
     counts.append(("lost", match.losses, "alert"))
     bar = shares([(f"{word} {n:,} ({n / match.games:.1%})", n, style) for word, n, style in counts])
-    legend = f"{match.games:,} games, taking turns to start"
+    legend = f"{match.games:,} games, {match.variety} of them different, taking turns to start."
+    legend += _forfeits(match.forfeit_count, match.forfeits)
     return Picture(f"{match!r}.", bar.body, bar.width, bar.height, legend)
+
+
+def _forfeits(count: int, examples: Sequence[Forfeit]) -> str:
+    return f" {count:,} were forfeited. The first: {examples[0]}" if count else ""
+
+
+def tournament_picture(result: Tournament) -> Picture:
+    names = list(result.ratings)
+    left = max(svg.text_width(shortened(name, 26), 13) for name in names) + 34
+    pitch, table = min(62, (CARD_WIDTH - left) / len(names)), ""
+    for row, name in enumerate(names):
+        y = 20 + row * 26
+        table += svg.text(0, y + 17, f"{row + 1}  {shortened(name, 26)}")
+        table += svg.text(left + (row + 0.5) * pitch, 12, row + 1, "middle soft", 12)
+        for column, other in enumerate(names):
+            if other != name:
+                score, x = result.score(name, other), left + column * pitch
+                tile = svg.rect(x + 1, y, pitch - 2, 24, "good" if score > 0.5 else "alert", 3)
+                table += svg.tag("g", "", tile, opacity=f"{0.05 + 0.7 * abs(score - 0.5):.2f}")
+                table += svg.text(x + pitch / 2, y + 17, f"{score:.0%}", "middle", 12)
+    ratings = {name: (round(r.elo), round(r.margin)) for name, r in result.ratings.items()}
+    chart, top = interval_chart(ratings, ""), 50 + 26 * len(names)
+    body = table + svg.text(0, top, "Ratings, with 95% intervals", "bold")
+    forfeits = [forfeit for match in result.matches for forfeit in match.forfeits]
+    legend = "Each row's score against each column, where a draw counts half."
+    legend += _forfeits(sum(match.forfeit_count for match in result.matches), forfeits)
+    title = f"{names[0]} comes first of {len(names)}."
+    width, height = max(chart.width, left + pitch * len(names)), top + 10 + chart.height
+    return Picture(
+        title, body + svg.moved(0, top + 10, chart.body), width, height, legend, chart.alt
+    )
 
 
 def report_card_picture(card: ReportCard) -> Picture:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from functools import lru_cache
 
-from tictactoe.agents.searching import signed
 from tictactoe.agents.specs import make_agent
 from tictactoe.game import Board, Rules
 from tictactoe.judging import Game, play_game
@@ -14,6 +13,7 @@ from tictactoe.learning import QSettings, Step, World, move_value, q_update
 from tictactoe.learning.planning import Values, plan
 from tictactoe.learning.table_agent import TableAgent
 from tictactoe.learning.trainer import LearntAgent
+from tictactoe.words import signed
 
 MISTAKES_SHOWN = 5
 

@@ -12,6 +12,7 @@ from tictactoe.game import Board
 from tictactoe.game.state import require_unfinished
 from tictactoe.judging.gauges import gauges_for
 from tictactoe.learning.trainer import LearntAgent, Trainer
+from tictactoe.words import counted, listed
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid
 from widgets.drawing.galleries import captioned
@@ -21,7 +22,6 @@ from widgets.learning.findings import short
 from widgets.live.positions import position_box
 from widgets.live.screen import Screen, Step, button, menu, slider
 from widgets.live.view import LiveView
-from widgets.words import counted, listed
 
 PITCH = 250
 LEGEND = "Green: good for the mover · purple: bad · bold: the highest · click a square to play it"

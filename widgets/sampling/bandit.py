@@ -12,11 +12,11 @@ from string import ascii_uppercase
 from tictactoe.errors import real_number, whole_number
 from tictactoe.sampling.bandits import SQRT2, Bandit, Strategy, choose_arm, ucb1_terms
 from tictactoe.search.tracing import name_of
+from tictactoe.words import counted
 from widgets.drawing import svg
 from widgets.drawing.picture import Picture
 from widgets.live.screen import Screen, button, switch
 from widgets.live.view import LiveView
-from widgets.words import counted
 
 PITCH, BASE, TALLEST, RECENT = 116, 220, 160, 5
 MOST_ARMS = 6

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from tictactoe.words import counted
 from widgets.live.screen import Step
 from widgets.sampling.moment import Moment, move_name, score_text, tally_text
-from widgets.words import counted
 
 
 def tell(moment: Moment) -> Step:

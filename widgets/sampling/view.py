@@ -11,6 +11,7 @@ from tictactoe.game.state import State, require_unfinished
 from tictactoe.sampling.bandits import SQRT2
 from tictactoe.sampling.history import History
 from tictactoe.sampling.searching import STANDARD, Phases, uct_with
+from tictactoe.words import counted
 from widgets.drawing import svg
 from widgets.drawing.picture import WIDEST, Picture, waiting
 from widgets.live.positions import position_box, typed_position
@@ -20,7 +21,6 @@ from widgets.sampling import panels
 from widgets.sampling.moment import PHASES, Moment, move_name
 from widgets.sampling.narration import tell
 from widgets.sampling.tree import tree_picture
-from widgets.words import counted
 
 MOST_ITERATIONS = 20_000
 LEAPS = (1, 10, 100, 1000)

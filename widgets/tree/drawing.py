@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from tictactoe.search.outline import Outline, SearchOutline, Shown, size_text
 from widgets.drawing import svg
 from widgets.tree.glyphs import Glyphs
 from widgets.tree.narration import Moments, Narration, move_text
-from widgets.tree.outline import Outline, SearchOutline, Shown, size_text
 
 LABELS_WIDTH = 76
 LINE = 15

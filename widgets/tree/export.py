@@ -6,11 +6,12 @@ from typing import Any
 
 import graphviz
 
-from tictactoe.game import Board, NumberTree
+from tictactoe.game import Board
+from tictactoe.search.outline import Outline, SearchOutline, Shown
+from tictactoe.search.text_tree import facts_of, state_text
 from widgets.drawing.svg import printable
 from widgets.drawing.theme import PALETTE
 from widgets.tree.layout import NoGraphviz, run_dot
-from widgets.tree.outline import Outline, SearchOutline, Shown, size_text
 
 
 class Digraph(graphviz.Digraph):
@@ -29,24 +30,6 @@ def _as_text(words: object) -> str:
     return text
 
 
-def _state_text(shown: Shown) -> str:
-    state = shown.node.state
-    return state.name or str(state) if isinstance(state, NumberTree) else str(state)
-
-
-def _facts(outline: Outline, shown: Shown) -> list[str]:
-    node = shown.node
-    if shown.pruned:
-        return [f"pruned: {size_text(node.state, outline.depth - node.ply)}"]
-    is_number = isinstance(node.state, NumberTree) and node.kind == "finished"
-    facts = [
-        shown.value_text if shown.value is not None and not is_number else "",
-        shown.window_text(shown.window) if node.kind == "searched" else "",
-        f"{shown.hidden} below" if shown.hidden else "",
-    ]
-    return [fact for fact in facts if fact]
-
-
 def digraph(outline: Outline, root: Shown, title: str) -> Digraph:
     best = set(outline.best_line) if isinstance(outline, SearchOutline) else set()
     graph = Digraph(
@@ -61,9 +44,9 @@ def digraph(outline: Outline, root: Shown, title: str) -> Digraph:
         return {"style": "bold"} if shown.node in best else {}
 
     for shown in root.walk():
-        state = _state_text(shown)
+        state = state_text(shown)
         rows = state.split("/") if isinstance(shown.node.state, Board) else [state]
-        label = r"\n".join(_as_text(row) for row in [*rows, *_facts(outline, shown)])
+        label = r"\n".join(_as_text(row) for row in [*rows, *facts_of(outline, shown)])
         colour = {"color": PALETTE["x" if shown.maximises else "o"][0]}
         graph.node(_name(shown), graphviz.nohtml(label), **colour | look(shown))
         for child in shown.children:
@@ -74,12 +57,3 @@ def digraph(outline: Outline, root: Shown, title: str) -> Digraph:
 
 def _name(shown: Shown) -> str:
     return shown.key.replace("-", "_")
-
-
-def text_lines(outline: Outline, shown: Shown, stem: str = "", branch: str = "") -> list[str]:
-    move = f"{shown.node.move}: " if shown.path else ""
-    lines = [f"{stem}{branch}{move}" + "  ".join([_state_text(shown), *_facts(outline, shown)])]
-    stem += {"├─ ": "│  ", "└─ ": "   ", "": ""}[branch]
-    for child in shown.children:
-        lines += text_lines(outline, child, stem, "└─ " if child is shown.children[-1] else "├─ ")
-    return lines

@@ -8,10 +8,10 @@ from math import inf
 
 from tictactoe.game import Board, NumberTree
 from tictactoe.search.comparing import Departure
+from tictactoe.search.outline import SearchOutline, Shown, size_text
 from tictactoe.search.tracing import Node
+from tictactoe.words import counted
 from widgets.live.screen import Step
-from widgets.tree.outline import SearchOutline, Shown, size_text
-from widgets.words import counted
 
 
 @dataclass

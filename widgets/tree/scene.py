@@ -7,13 +7,13 @@ from functools import cached_property
 
 from tictactoe.game import NumberTree
 from tictactoe.search.comparing import Departure
+from tictactoe.search.outline import Outline, Path, SearchOutline, Shown, size_text
+from tictactoe.search.text_tree import text_lines
 from widgets.drawing.picture import WIDEST, Picture
 from widgets.tree.drawing import LABELS_WIDTH, TreeDrawing, text_drawing
-from widgets.tree.export import text_lines
 from widgets.tree.glyphs import glyphs_for
 from widgets.tree.layout import NO_GRAPHVIZ, NoGraphviz, centres, spread
 from widgets.tree.narration import Narration, departure_text, finding
-from widgets.tree.outline import Outline, Path, SearchOutline, Shown, size_text
 
 MOST_AT_FIRST = 42
 MOST_SHOWN = 100

@@ -17,13 +17,13 @@ from tictactoe.game.state import require_state
 from tictactoe.search import centre_first, order_moves, trace, with_order
 from tictactoe.search.comparing import first_departure
 from tictactoe.search.ordering import Order
+from tictactoe.search.outline import GameOutline, SearchOutline
 from tictactoe.search.tracing import name_of
 from widgets.drawing.picture import Picture, waiting
 from widgets.live.positions import position_box, typed_position
 from widgets.live.screen import Control, Screen, menu
 from widgets.live.view import LiveView
 from widgets.tree import export
-from widgets.tree.outline import GameOutline, SearchOutline
 from widgets.tree.scene import Scene
 
 Search = Callable[..., Any]

@@ -21,7 +21,7 @@ from tictactoe.game import Board, NumberTree
 from tictactoe.judging import solve
 from tictactoe.search import count_nodes, full, trace
 from tictactoe.search.comparing import first_departure
-from widgets.tree.outline import SearchOutline
+from tictactoe.search.outline import SearchOutline
 from widgets.tree.scene import Scene
 
 Window = Callable[[float, float], tuple[float, float]]

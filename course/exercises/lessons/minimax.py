@@ -17,7 +17,7 @@ from tictactoe.errors import is_number
 from tictactoe.game import Board, NumberTree, positions
 from tictactoe.judging import solve
 from tictactoe.search import full
-from widgets.words import listed
+from tictactoe.words import listed
 
 TREE = NumberTree([[[4, 7], [9, 2]], [[6, 1], [3, 5]]])
 

@@ -15,7 +15,7 @@ from tictactoe.errors import is_number
 from tictactoe.game import Board, NumberTree, positions, winning_squares
 from tictactoe.judging import solve
 from tictactoe.search import count_nodes, full, order_moves, trace, with_order
-from widgets.words import listed
+from tictactoe.words import listed
 
 TREE = NumberTree([[[5, 6], [7, 4]], [[3, 2], [9, 8]], [[10, 1], [11, 12]]])
 

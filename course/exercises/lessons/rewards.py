@@ -17,10 +17,10 @@ from course.exercises.lessons.minimax import STARTS_AT_ZERO
 from course.exercises.lessons.rollouts import IGNORES_RNG
 from course.exercises.slips import slip_behind
 from course.exercises.trial import Raised, Trial
-from tictactoe.agents.searching import signed
 from tictactoe.errors import explain
 from tictactoe.game import Board
 from tictactoe.learning import QTable, Step, World, planning, updates
+from tictactoe.words import signed
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import inf
 
-from tictactoe.agents.searching import signed
 from tictactoe.game import Board, NumberTree, State
 from tictactoe.game.size import tree_size
 from tictactoe.search.tracing import Kind, Node, Trace
+from tictactoe.words import signed
 
 # The child taken at each ply, counted from 0.
 Path = tuple[int, ...]

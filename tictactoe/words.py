@@ -1,4 +1,4 @@
-"""Small pieces of English that views and checkers share."""
+"""Small pieces of English that the console, views and checkers share."""
 
 from __future__ import annotations
 
@@ -17,3 +17,8 @@ def counted(count: int, noun: str) -> str:
 def squares(numbers: Iterable[int], joiner: str = "and") -> str:
     numbers = list(numbers)
     return f"square{'s' if len(numbers) > 1 and joiner == 'and' else ''} {listed(numbers, joiner)}"
+
+
+def signed(value: float) -> str:
+    """+1, 0 or −0.25: a value as people write it."""
+    return "0" if value == 0 else f"{value:+.3g}".replace("-", "−").replace("inf", "∞")

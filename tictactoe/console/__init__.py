@@ -1,0 +1,1 @@
+"""The terminal program: a thin layer over the rest of the package."""

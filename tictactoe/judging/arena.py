@@ -1,0 +1,177 @@
+"""Matches and tournaments."""
+
+from __future__ import annotations
+
+import random
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import combinations
+from typing import Any
+
+from tictactoe.agents.base import Agent, Player
+from tictactoe.agents.own import load_player
+from tictactoe.errors import quote, seconds_allowed, whole_number
+from tictactoe.game.board import Board
+from tictactoe.game.state import State, require_unfinished
+from tictactoe.judging.refereeing import Pairing, Played, forget_agents
+from tictactoe.judging.standings import Match, Tournament
+from tictactoe.search.tracing import name_of
+
+Entrant = str | Player
+# Called with the games played so far, and the games in all.
+OnProgress = Callable[[int, int], None]
+Batch = tuple[int, Pairing, range]
+
+# Given with nothing after them, these think for as long as an equal-time budget allows.
+TAKE_A_CLOCK = ("alphabeta", "mcts")
+LARGEST_BATCH = 200
+
+
+def match(
+    agent: Entrant,
+    opponent: Entrant,
+    games: int = 100,
+    start: State | None = None,
+    seed: int | None = None,
+    *,
+    openings: int = 0,
+    seconds: float | None = None,
+    jobs: int = 1,
+    progress: OnProgress | None = None,
+) -> Match:
+    """Several games, in which the two take turns to move first. The options are `tournament`'s."""
+    entrants = [(_name(entrant), entrant) for entrant in (agent, opponent)]
+    return _contest(entrants, games, start, seed, openings, seconds, jobs, progress)[0]
+
+
+def tournament(
+    agents: Iterable[Entrant] | Mapping[str, Entrant],
+    games: int = 20,
+    start: State | None = None,
+    seed: int | None = None,
+    *,
+    openings: int = 0,
+    seconds: float | None = None,
+    jobs: int = 1,
+    progress: OnProgress | None = None,
+) -> Tournament:
+    """A match of `games` between every two agents. A dict gives them names.
+
+    Each game begins with `openings` random moves. `seconds` is everyone's time for a move.
+    `jobs` processes share the games if all the agents are specs, with the same results as one.
+    An agent that raises, plays an illegal move or overruns its time forfeits that game.
+    """
+    if isinstance(agents, str) or not isinstance(agents, Iterable):
+        raise ValueError(f"a tournament needs a list of agents, not {quote(agents)}")
+    named = dict(agents) if isinstance(agents, Mapping) else {}
+    for agent in () if named else agents:
+        name, copies = _name(agent), 1
+        while (unique := name if copies == 1 else f"{name} #{copies}") in named:
+            copies += 1
+        named[unique] = agent
+    whole_number("the number of agents", len(named), 2, 64)
+    entrants = [(str(name), agent) for name, agent in named.items()]
+    return Tournament(_contest(entrants, games, start, seed, openings, seconds, jobs, progress))
+
+
+def _name(entrant: Entrant) -> str:
+    return entrant.strip() if isinstance(entrant, str) else name_of(entrant)
+
+
+def _checked(entrant: Entrant, start: State, seconds: float | None) -> Entrant:
+    if isinstance(entrant, str) and seconds and entrant.strip().lower() in TAKE_A_CLOCK:
+        is_deepening = entrant.strip().lower() == "alphabeta"
+        if isinstance(start, Board) or not is_deepening:
+            entrant = f"{entrant.strip()}:{seconds:f}s"
+    if isinstance(player := load_player(entrant), Agent):
+        player.require_suited(start)
+    return entrant
+
+
+def _contest(
+    entrants: list[tuple[str, Entrant]],
+    games: int,
+    start: State | None,
+    seed: int | None,
+    openings: int,
+    seconds: float | None,
+    jobs: int,
+    progress: OnProgress | None,
+) -> list[Match]:
+    start = Board() if start is None else start
+    require_unfinished(start)
+    whole_number("games", games, 1, 100_000_000)
+    whole_number("openings", openings, 0, 400)
+    whole_number("jobs", jobs, 1, 256)
+    seconds = None if seconds is None else seconds_allowed(seconds)
+    agents = [_checked(entrant, start, seconds) for _, entrant in entrants]
+    if seed is None:
+        # Agents that all have seeds of their own give a repeatable match, as their owner expects.
+        own = [getattr(agent, "_seed", None) for agent in agents]
+        seeds = random.Random(None if None in own else str(own))
+    else:
+        seeds = random.Random(whole_number("seed", seed, -(2**63), 2**63))
+
+    pairs = list(combinations(range(len(agents)), 2))
+    matches = [Match((entrants[a][0], entrants[b][0])) for a, b in pairs]
+    pairings = [
+        Pairing((agents[a], agents[b]), start, seeds.getrandbits(40), openings, seconds)
+        for a, b in pairs
+    ]
+    size = max(1, min(LARGEST_BATCH, games // 25))
+    batches = (
+        (index, pairing, range(first, min(games, first + size)))
+        for index, pairing in enumerate(pairings)
+        for first in range(0, games, size)
+    )
+    # Functions and games from a notebook cannot be sent to another process.
+    can_share = isinstance(start, Board) and all(isinstance(agent, str) for agent in agents)
+    done = 0
+    forget_agents()
+    for index, results in (
+        _in_processes(batches, jobs) if can_share and jobs > 1 else map(_play, batches)
+    ):
+        for played in results:
+            matches[index]._add(played, start)
+        if progress:
+            progress(done := done + len(results), games * len(pairs))
+    forget_agents()
+    return matches
+
+
+def _play(batch: Batch) -> tuple[int, list[Played]]:
+    index, pairing, numbers = batch
+    return index, pairing.play(numbers)
+
+
+def _become_worker() -> None:
+    # Ctrl-C is for the parent to handle, and standard output is for its results.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
+
+
+def _in_processes(batches: Iterable[Batch], jobs: int) -> Iterator[tuple[int, list[Played]]]:
+    """In order, with only a few batches waiting at a time."""
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _become_worker)
+    waiting: deque[Any] = deque()
+    try:
+        for batch in batches:
+            waiting.append(pool.submit(_play, batch))
+            if len(waiting) > 4 * jobs:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor:
+        raise ValueError("a process died while playing: use one job to see why") from None
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,114 @@
+"""Playing the games of one pairing. Each game follows from its number, wherever it is played."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf
+from time import monotonic
+from typing import Any
+
+from tictactoe.agents.base import Agent, Player, ask
+from tictactoe.agents.own import load_player
+from tictactoe.errors import explain
+from tictactoe.game.state import Move
+from tictactoe.guard import Stopped, run_guarded
+from tictactoe.judging.games import Game
+
+# With no budget, someone's own function is taken to be endless after this long.
+PATIENCE_SECONDS = 60
+
+
+def time_limit(seconds: float) -> float:
+    """When a move forfeits. A search ends just after its budget, and a busy machine stalls."""
+    return 2 * seconds + 0.5
+
+
+@dataclass(frozen=True)
+class Played:
+    moves: tuple[Move, ...]
+    # Which of the two agents made the first move, and the result for agent 0.
+    starter: int
+    result: int
+    # If the loser forfeited: why.
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    agents: tuple[str | Player, str | Player]
+    start: Any
+    seed: int
+    openings: int
+    seconds: float | None
+
+    def play(self, numbers: range) -> list[Played]:
+        players = [_player(agent, seat) for seat, agent in enumerate(self.agents)]
+        # An agent's own use of the random module repeats too.
+        saved = random.getstate()
+        try:
+            return [self._game(players, number) for number in numbers]
+        finally:
+            random.setstate(saved)
+
+    def _opening(self, number: int) -> list[Move]:
+        """The same for two games running, so that each agent gets both sides of it."""
+        moves: list[Move] = []
+        state, rng = self.start, random.Random(self.seed + number // 2) if self.openings else None
+        while rng and len(moves) < self.openings:
+            if not (quiet := [move for move in state.moves if state.play(move).outcome is None]):
+                break
+            moves.append(rng.choice(quiet))
+            state = state.play(moves[-1])
+        return moves
+
+    def _game(self, players: list[Player], number: int) -> Played:
+        for seat, player in enumerate(players):
+            seed = (self.seed << 40) + 2 * number + seat
+            (player.new_game if isinstance(player, Agent) else random.seed)(seed)
+        moves, starter = self._opening(number), number % 2
+        state, deadline = Game(self.start, tuple(moves)).end, inf
+        are_ours = all(isinstance(player, Agent) for player in players)
+        limit = PATIENCE_SECONDS if self.seconds is None else time_limit(self.seconds)
+
+        def play_out() -> None:
+            nonlocal state, deadline
+            while state.outcome is None:
+                player = players[(starter + len(moves)) % 2]
+                is_timed = self.seconds is not None or not isinstance(player, Agent)
+                deadline = monotonic() + limit if is_timed else inf
+                move = ask(player, state)
+                if monotonic() > deadline:
+                    raise Stopped
+                state = state.play(move)
+                moves.append(move)
+
+        reason = ""
+        try:
+            if are_ours and self.seconds is None:
+                play_out()
+            else:
+                run_guarded(play_out, lambda: monotonic() > deadline)
+        except Stopped:
+            reason = f"took more than {limit:g} s over a move"
+        except (Exception, SystemExit) as error:
+            is_illegal = str(error).startswith("the agent answered")
+            reason = (
+                str(error).removeprefix("the agent ") if is_illegal else f"raised {explain(error)}"
+            )
+        outcome = -1 if reason else (state.outcome > 0) - (state.outcome < 0)
+        return Played(tuple(moves), starter, outcome * (-1) ** (starter + len(moves)), reason)
+
+
+def _player(agent: str | Player, seat: int) -> Player:
+    return _loaded(agent, seat) if isinstance(agent, str) else load_player(agent)
+
+
+@lru_cache(maxsize=8)
+def _loaded(spec: str, seat: int) -> Player:
+    """Kept between batches of games, for a model is slow to load and a table is slow to fill."""
+    return load_player(spec)
+
+
+forget_agents = _loaded.cache_clear

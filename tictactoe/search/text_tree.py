@@ -1,0 +1,52 @@
+"""A search tree as lines of text."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from tictactoe.game import NumberTree
+from tictactoe.search.outline import Outline, Path, SearchOutline, Shown, size_text
+
+MOST_LINES = 45
+
+
+def state_text(shown: Shown) -> str:
+    state = shown.node.state
+    return state.name or str(state) if isinstance(state, NumberTree) else str(state)
+
+
+def facts_of(outline: Outline, shown: Shown) -> list[str]:
+    node = shown.node
+    if shown.pruned:
+        return [f"pruned: {size_text(node.state, outline.depth - node.ply)}"]
+    is_number = isinstance(node.state, NumberTree) and node.kind == "finished"
+    facts = [
+        shown.value_text if shown.value is not None and not is_number else "",
+        shown.window_text(shown.window) if node.kind == "searched" else "",
+        f"{shown.hidden} below" if shown.hidden else "",
+    ]
+    return [fact for fact in facts if fact]
+
+
+def text_lines(outline: Outline, shown: Shown, stem: str = "", branch: str = "") -> list[str]:
+    move = f"{shown.node.move}: " if shown.path else ""
+    lines = [f"{stem}{branch}{move}" + "  ".join([state_text(shown), *facts_of(outline, shown)])]
+    stem += {"├─ ": "│  ", "└─ ": "   ", "": ""}[branch]
+    for child in shown.children:
+        lines += text_lines(outline, child, stem, "└─ " if child is shown.children[-1] else "├─ ")
+    return lines
+
+
+def folded_lines(outline: SearchOutline) -> list[str]:
+    """The best line, and then as much of the rest, row by row, as fits a screen or two."""
+    opened: set[Path] = {()}
+    queue = deque([(outline.root, Path())])
+    candidates = outline.open_first()[:3]
+    while queue and len(candidates) < MOST_LINES:
+        node, path = queue.popleft()
+        candidates += [path] if node.children else []
+        queue += [(child, (*path, index)) for index, child in enumerate(node.children)]
+    for path in candidates:
+        if sum(1 for _ in outline.show(opened | {path}).walk()) <= MOST_LINES:
+            opened.add(path)
+    return text_lines(outline, outline.show(opened))
