@@ -60,7 +60,9 @@ def test_with_the_solutions_pasted_in_every_exercise_passes(path):
             cell.source = exercise_named(cell.metadata.exercise).solution_source
     execute(notebook)
     assert verdicts(notebook) == [(name, "passed") for name in exercises_of(path)]
-    assert not re.search("Waiting for your|First difference", str(outputs(notebook)))
+    assert not re.search(
+        "Waiting for your|First difference|This stopped with", str(outputs(notebook))
+    )
 
 
 def test_every_question_is_asked():

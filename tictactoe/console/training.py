@@ -9,7 +9,6 @@ from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 from tictactoe.console.progress import progress_bar
 from tictactoe.console.terminal import harmless
@@ -42,11 +41,9 @@ def _trainer(options: argparse.Namespace) -> Trainer:
     given = {setting.name: getattr(options, setting.name) for setting in fields(kind)}
     changes = {key: value for key, value in given.items() if value is not None}
     settings = kind.preset(options.preset or "default", **changes)
-    make: Any = getattr(import_module(module), name)
-    trainer: Trainer
+    make: type[Trainer] = getattr(import_module(module), name)
     if not options.resume:
-        trainer = make(settings, options.rules, options.seed)
-        return trainer
+        return make(settings, options.rules, options.seed)
     if options.preset or options.seed is not None:
         raise ValueError("a resumed run keeps its own preset and seed: leave those options out")
     trainer = make.load(options.resume, **changes)

@@ -85,6 +85,10 @@ class Trainer:
     def save(self, path: PathLike) -> None:
         raise NotImplementedError
 
+    @classmethod
+    def load(cls, path: PathLike, **changes: object) -> Trainer:
+        raise NotImplementedError
+
     def _advance(self, most_games: int) -> Progress:
         raise NotImplementedError
 

@@ -144,10 +144,11 @@ def small_plot(
     title: str, series: Mapping[str, Mapping[float, float]], x_high: float, y_high: float = 0
 ) -> str:
     """A live plot, 250 by 160, that may have no points yet. Its heading gives the latest values."""
-    y_high = y_high or max([y for curve in series.values() for y in curve.values()] + [0]) or 1
-    x, y = Axis(0, x_high, 38, 240), Axis(0, y_high, 138, 28)
+    highest = y_high or max([y for curve in series.values() for y in curve.values()] + [0])
+    x, y = Axis(0, x_high, 38, 240), Axis(0, highest or 1, 138, 28)
+    ticks = [0, y_high / 2, y_high] if y_high else y.ticks[:: 1 + len(y.ticks) // 5]
     drawn, heading_x = svg.text(0, 13, title, "bold", 12), svg.text_width(title, 13.2) + 6
-    for tick in y.ticks[:: 1 + len(y.ticks) // 5]:
+    for tick in ticks if highest else [0]:
         drawn += svg.path("grid" if tick else "edge", "M", 38, y(tick), "H", 240)
         drawn += svg.text(33, y(tick) + 4, amount(tick), "soft end", 10)
     drawn += svg.text(38, 153, 0, "soft", 10) + svg.text(240, 153, amount(x_high), "soft end", 10)

@@ -20,7 +20,7 @@ def match_picture(match: Match) -> Picture:
     counts = [("won", match.wins, "good"), ("drew", match.draws, "neutral")]
     counts.append(("lost", match.losses, "alert"))
     bar = shares([(f"{word} {n:,} ({n / match.games:.1%})", n, style) for word, n, style in counts])
-    legend = f"{match.games:,} games, {match.variety} of them different, taking turns to start."
+    legend = f"{match.games:,} games ({match.variety} distinct), taking turns to start."
     legend += _forfeits(match.forfeit_count, match.forfeits)
     return Picture(f"{match!r}.", bar.body, bar.width, bar.height, legend)
 
