@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.lab import marks, press, settled, square
@@ -115,3 +117,26 @@ def test_a_slider_and_a_large_board_that_answers_while_its_agent_thinks(lab):
         expect(scores.locator(".title")).to_have_text("alphabeta:6 would play square 5.")
         press(board, "Undo")
         assert marks(board) == "." * 42
+
+
+def test_starting_playing_stopping_and_resuming_a_training_run(lab):
+    cell = "from tictactoe.learning import *; from widgets import *"
+    "; dashboard(DQNSettings(games=10**7))"
+    with lab.scratch(cell, "6 * 7") as notebook:
+        view = settled(notebook.views.first)
+        title = view.locator(".title")
+        press(view, "Start")
+        expect(title).to_contain_text(re.compile(r"Training: [1-9]"))
+        square(view, 5).click(delay=300)
+        expect(view.locator('[aria-label$=", O"]')).to_have_count(1)
+
+        notebook.cells.nth(1).locator(".jp-InputArea-editor").click()
+        notebook.command("notebook:run-cell")
+        expect(notebook.cells.nth(1).locator(".jp-OutputPrompt")).to_have_text("[3]:")
+
+        press(view, "Stop")
+        expect(title).to_contain_text("Stopped")
+        press(view, "Resume")
+        expect(title).to_contain_text("Training")
+        press(view, "Stop")
+        expect(title).to_contain_text("Stopped")

@@ -2,14 +2,14 @@ from statistics import fmean
 
 import pytest
 
-from course.experiments import measured
+from course.experiments import final_results, measured
 from course.experiments.__main__ import EXPERIMENTS, SEEDS
 from course.experiments.mcts import blunders
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_each_experiment_is_stored(name):
-    assert all(len(curve) > 1 for curve in measured(name).values())
+    assert {len(runs) for runs in final_results(name).values()} == {len(SEEDS)}
 
 
 def test_the_stored_blunders_are_what_the_code_gives_today():

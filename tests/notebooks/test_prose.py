@@ -1,8 +1,11 @@
 """Claims in the lessons' prose that no cell of theirs computes."""
 
 from math import factorial, inf
+from statistics import fmean
 
-from course.experiments import measured
+import pytest
+
+from course.experiments import final_results, measured
 from tests.oracle import brute_force, unfinished
 from tictactoe import Board, Rules, audit, make_agent
 from tictactoe.game.size import estimate_nodes
@@ -58,3 +61,20 @@ def test_06_a_lucky_and_an_unlucky_seed_with_no_exploring():
     trap = Board.parse("OX./.X./...")
     lucky, unlucky = (make_agent("mcts:5000", seed, c=0)(trap) for seed in (0, 1))
     assert lucky == 8 != unlucky
+
+
+def test_09_what_the_stored_results_show():
+    default, online, hidden = (
+        {name: fmean(runs) for name, runs in final_results(experiment).items()}
+        for experiment in ("dqn-ablations", "dqn-online", "dqn-held-out")
+    )
+    assert default["everything"] == default["no replay"] == default["no target network"] == 0
+    assert (
+        0 < default["wrong sign, patched"] < default["wrong sign"] == pytest.approx(2200, rel=0.1)
+    )
+    assert online["no replay"] > 2 * online["everything"]
+    assert online["no target network"] == pytest.approx(online["everything"], rel=0.15)
+    assert hidden["table"] <= hidden["untrained network"] < hidden["network"]
+    assert hidden["network"] == pytest.approx(500 / 6, abs=3)
+    right, wrong = measured("dqn-loss").values()
+    assert all(wrong[games] < right[games] for games in right)

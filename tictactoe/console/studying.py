@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -41,10 +42,10 @@ def audit(options: argparse.Namespace) -> None:
         player = _agent(options.agent, Board(options.rules), options.seed)
         if not isinstance(player, Agent):
             player = partial(move_of, player)
-            player.name = options.agent  # type: ignore[attr-defined]
         card = judging.audit(
             player, options.rules, first=options.first, tries=options.tries, progress=progress
         )
+    card = replace(card, name=options.agent)
     if not options.json:
         return print(*map(harmless, repr(card).splitlines()), sep="\n")
 

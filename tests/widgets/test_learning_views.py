@@ -1,0 +1,117 @@
+import threading
+import time
+
+import pytest
+
+from course.exercises import Unsolved
+from tests.widgets.pictures import send, words
+from tictactoe import Board, audit, tournament
+from tictactoe.learning import DQNSettings, QLearning, QSettings, one_player_target
+from widgets import dashboard, inspect_q
+
+BLOCK = Board.parse("X../OO./..X")
+
+
+@pytest.fixture(scope="module")
+def generous():
+    return QLearning(seed=1, target=one_player_target).train()
+
+
+def test_learnt_exact_and_visits_stand_side_by_side(generous):
+    screen = inspect_q(generous, BLOCK)._shown
+    shown = words(screen["picture"])
+    assert (shown.count("0.95"), shown.count("−0.95")) == (4, 4)
+    assert f"in {len(audit(generous.agent()).blunders):,} of 4,520" in screen["title"]
+    assert screen["telling"]["sentence"].endswith("target = 0 + 0.95 × 1 = 0.95.")
+
+
+def test_the_slider_goes_back_in_time_and_looking_changes_nothing(generous):
+    before, view = list(generous.table), inspect_q(generous, BLOCK)
+    screen = send(view, "stage", "0")
+    assert "After 0 games" in screen["title"] and "0.95" not in words(screen["picture"])
+    send(view, "square", "6")
+    assert send(view, "back")["stamp"] == repr(BLOCK) and list(generous.table) == before
+
+
+def test_a_mistake_is_played_out(generous):
+    screen = send(inspect_q(generous), "mistake", str(BLOCK))
+    assert "Played out against a perfect opponent, X loses" in words(screen["picture"])
+
+
+def test_it_serves_a_network_and_a_table_trained_against_an_opponent():
+    network = inspect_q("dqn", Board(first="O").play(5))._shown
+    assert "The network says" in network["telling"]["detail"]
+    assert words(network["picture"]).count("100") >= 9
+    table = QLearning(QSettings(opponent="random", gamma=1, games=10), seed=0).train()
+    shown = words(inspect_q(table)._shown["picture"])
+    assert "Exact Q, against random" in shown and shown.count("0.99") == 9
+    with pytest.raises(ValueError, match="no Q-values"):
+        inspect_q("mcts")
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def title_starts(view, words):
+    until(lambda: view._shown["title"].startswith(words))
+    return view._shown
+
+
+def test_a_run_finishes_perfect():
+    view = dashboard(QSettings())
+    send(view, "start")
+    assert title_starts(view, "Finished")["title"].endswith("perfect in every position.")
+
+
+@pytest.mark.parametrize(
+    "settings", [QSettings(games=10**9), DQNSettings(games=10**9)], ids=["table", "dqn"]
+)
+def test_stop_play_and_resume(settings):
+    view = dashboard(settings)
+    send(view, "start")
+    until(lambda: view.trainer.games > 0)
+    assert send(view, "square", "5")["stamp"].count("O") == 1
+    send(view, "stop")
+    title_starts(view, "Stopped")
+    stopped_at = view.trainer.games
+    assert view.trainer.agent()(Board()) in Board().moves
+    send(view, "resume")
+    until(lambda: view.trainer.games > stopped_at)
+    # As when its cell is run again.
+    dashboard(settings)
+    title_starts(view, "Stopped")
+    until(lambda: not any(thread.name == "training run" for thread in threading.enumerate()))
+
+
+def test_settings_are_checked_and_wait_for_start():
+    view = dashboard(QSettings(games=50))
+    assert "alpha must be a number from" in send(view, "alpha", "7")["problem"]
+    assert "whole number" in send(view, "games", "many")["problem"]
+    send(view, "games", "1,000")
+    send(view, "symmetry", False)
+    send(view, "start")
+    title_starts(view, "Finished: 1,000")
+    assert not view.trainer.settings.symmetry
+
+
+def unsolved(*_):
+    raise Unsolved
+
+
+@pytest.mark.parametrize(
+    ("target", "problem"), [(unsolved, "Waiting for"), (lambda *_: 1 / 0, "ZeroDivision")]
+)
+def test_a_learners_broken_target_is_shown_in_place(target, problem):
+    view = dashboard(QSettings(), target=target)
+    send(view, "start")
+    until(lambda: problem in view._shown["problem"])
+
+
+def test_a_tournaments_picture():
+    result = tournament({"<b>": "random", "rules": "rules"}, 20, seed=0)
+    shown = words(result._repr_mimebundle_()["image/svg+xml"])
+    assert "rules comes first of 2." in shown and f"{result.score('<b>', 'rules'):.0%}" in shown
