@@ -8,12 +8,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from course.launcher import environment, lab
-from course.launcher.folder import copy_lessons
+from course.launcher.folder import copy_lessons, outdated
 from course.syllabus import CLONE, SHIPPED
 from tictactoe.errors import unknown_name
 
 USAGE = """\
 %(prog)s [--dir DIR] [jupyter lab options]   open the lessons in JupyterLab
+       %(prog)s grade FOLDER --csv FILE             mark a class's notebooks
+       %(prog)s worksheets N                        write printable drills, with keys
+       %(prog)s site                                export the lessons as HTML
        %(prog)s test [pytest options]               run every test
        %(prog)s refresh [NOTEBOOK...]               re-run the shipped notebooks and save them
        %(prog)s measure [EXPERIMENT...]             rebuild the results that lessons plot"""
@@ -27,11 +30,16 @@ def _open(program: str, arguments: list[str]) -> int:
         default=Path("my-lessons"),
         help="your folder for the lessons (default: my-lessons). Nothing in it is overwritten.",
     )
+    about = "put a new copy beside each lesson that has changed since you got it"
+    parser.add_argument("--fresh", action="store_true", help=about)
     options, for_jupyter = parser.parse_known_args(arguments)
     folder = options.dir.expanduser().resolve()
-    copied = copy_lessons(SHIPPED, folder)
+    copied = copy_lessons(SHIPPED, folder, options.fresh)
     python = _python(program)
     print(f"Your lessons are in {folder} ({len(copied)} newly copied).")
+    if newer := outdated(SHIPPED, folder):
+        print(f"There are newer editions of {', '.join(book.stem for book in newer)}.")
+        print("Yours are untouched. To get the new ones beside them, add --fresh.")
     print("Opening JupyterLab. To stop it, press Ctrl-C twice here.", flush=True)
     return lab.run(lab.jupyter_command(python, folder, for_jupyter))
 
@@ -52,6 +60,9 @@ def _in_environment(module: str) -> Callable[[str, list[str]], int]:
 
 COMMANDS = {
     "test": _test,
+    "grade": _in_environment("course.grading"),
+    "worksheets": _in_environment("course.drills"),
+    "site": _in_environment("course.site"),
     "refresh": _in_environment("course.refresh"),
     "measure": _in_environment("course.experiments"),
 }

@@ -21,6 +21,9 @@ TITLES = {
     7: "From search to learning",
     8: "Self-play Q-learning",
     9: "Deep Q-learning",
+    10: "Solving bigger games",
+    11: "AlphaZero",
+    12: "Your own game",
 }
 
 

@@ -35,6 +35,8 @@ def explain(error: BaseException) -> str:
     summary = type(error).__name__ + (f": {message}" if message else "")
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+    # A dataclass's generated code is nobody's own.
+    own = [frame for frame in own if (frame.filename, frame.name) != ("<string>", "__init__")]
     if not own:
         return summary
     return f"{summary} (line {own[-1].lineno}{f': {own[-1].line}' if own[-1].line else ''})"

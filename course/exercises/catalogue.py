@@ -5,6 +5,7 @@ from __future__ import annotations
 from course.exercises.exercise import Exercise
 from course.exercises.lessons import (
     alphabeta,
+    capstone,
     game,
     horizon,
     mcts,
@@ -13,6 +14,8 @@ from course.exercises.lessons import (
     rewards,
     rollouts,
     self_play,
+    solving,
+    zero,
 )
 from tictactoe.errors import unknown_name
 
@@ -25,6 +28,9 @@ _WITHOUT_TORCH = {
     6: (mcts.UCT, mcts.SELECT, mcts.EXPAND, mcts.SIMULATE, mcts.BACKPROPAGATE, mcts.REUSE),
     7: (rewards.SWEEP, rewards.EPSILON_GREEDY, rewards.TARGET, rewards.Q_UPDATE),
     8: (self_play.TARGET, self_play.SHARED_KEY, self_play.BEAT),
+    10: (solving.TABLE, solving.FORCED, solving.HAS_LINE),
+    11: (zero.PUCT, zero.TARGETS, zero.TURN),
+    12: (capstone.NIM, capstone.PLAYER, capstone.EXPOSE),
 }
 # Checking these imports torch, which takes seconds and which some machines lack.
 _WITH_TORCH = {9: ("encode", "replay_buffer", "masked_target", "training_step")}
@@ -33,6 +39,7 @@ BY_LESSON = {
     lesson: tuple(exercise.name for exercise in exercises)
     for lesson, exercises in _WITHOUT_TORCH.items()
 } | _WITH_TORCH
+BY_LESSON = dict(sorted(BY_LESSON.items()))
 NAMES = [name for names in BY_LESSON.values() for name in names]
 
 

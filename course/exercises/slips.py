@@ -16,8 +16,8 @@ CALLS_ATTRIBUTE = Bug(
 )
 LOSES_THE_STATE = Bug(
     "playing from the wrong position",
-    "Each move must be played from the same position. `state = state.play(move)` inside a loop"
-    " loses it, so give the new one another name.",
+    "A move is being played on a board that it was not chosen for. Check which board each call"
+    " gets. Inside a loop, `state = state.play(move)` loses the one that you started from.",
 )
 LIST_FOR_ONE = Bug("a list in place of one answer", "Pick one item from the list, and return that.")
 REMEMBERS = Bug(
@@ -28,12 +28,28 @@ REMEMBERS = Bug(
 
 
 NODE_FOR_STATE = Bug("a node is not a state", "A node's position is `node.state`.")
+NOT_ONE_NUMBER = Bug(
+    "the loss is not one tensor number", "Average with the tensor's own method: `(...).mean()`."
+)
+WITH_TENSORS = {
+    "can't convert type 'Tensor'": NOT_ONE_NUMBER,
+    "only for scalar outputs": NOT_ONE_NUMBER,
+    "Boolean value of Tensor": Bug(
+        "`if` on a whole batch", "There is one flag for each step. Use `masked_fill`, not `if`."
+    ),
+    "does not require grad": Bug(
+        "too much is inside `no_grad`", "Only the targets go there. Call `network` outside it."
+    ),
+}
 
 
 def slip_behind(error: BaseException) -> Bug | None:
     message = str(error)
     if isinstance(error, AttributeError) and message.startswith("'Node' object"):
         return NODE_FOR_STATE
+    for symptom, bug in WITH_TENSORS.items():
+        if symptom in message:
+            return bug
     if "NoneType" in message:
         return RETURNS_NONE
     if isinstance(error, TypeError) and "object is not callable" in message:

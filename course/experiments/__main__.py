@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
 
-from course.experiments import FOLDER, Curves, dqn, mcts
+from course.experiments import FOLDER, Curves, dqn, mcts, strength
 from tictactoe.errors import unknown_name
 from tictactoe.files import write_atomically
 
@@ -21,6 +21,9 @@ EXPERIMENTS: dict[str, Callable[[int], Curves]] = {
     "dqn-online": dqn.online_ablations,
     "dqn-loss": dqn.losses,
     "dqn-held-out": dqn.held_out,
+    "strength-against-time": strength.against_time,
+    "equal-time": strength.equal_time,
+    "alphazero-generations": strength.generations,
 }
 
 

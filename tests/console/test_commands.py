@@ -91,7 +91,8 @@ def test_solve(line, value):
     ("learner", "options"),
     [
         ("qlearning", "--preset classic --alpha 0.5 --symmetry"),
-        ("dqn", "--round-games 20 --no-mask"),
+        ("dqn", "--round-games 20 --no-symmetry"),
+        ("alphazero", "--simulations 2 --round-updates 2 --no-symmetry"),
     ],
 )
 def test_train_and_resume(learner, options, tmp_path):
@@ -102,7 +103,7 @@ def test_train_and_resume(learner, options, tmp_path):
     assert (tmp_path / "model").read_bytes() == before
     assert "after 60 games" in run(f"train {learner} --resume model --games 60", cwd=tmp_path)[0]
     settings = make_agent(f"{learner}:{tmp_path / 'model'}").settings
-    assert settings.alpha == 0.5 if learner == "qlearning" else not settings.mask
+    assert settings.alpha == 0.5 if learner == "qlearning" else not settings.symmetry
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Answers as learners write them: mostly the solution with a few words changed."""
 
 import math
+from dataclasses import dataclass
 from functools import cache
 
 import torch
@@ -12,11 +13,14 @@ import tictactoe.sampling
 import tictactoe.search
 from course.exercises.catalogue import exercise_named
 from course.exercises.exercise import learners_name
+from tictactoe import solve
 
 
 def function(exercise, source):
     namespace = {
         "torch": torch,
+        "dataclass": dataclass,
+        "solve": solve,
         **vars(tictactoe.neural),
         **vars(tictactoe.learning),
         **vars(math),

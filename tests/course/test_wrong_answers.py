@@ -19,6 +19,7 @@ TARGET_SLIPS = [
     ("unseen moves not counted as 0", "[row.get(move, 0) for move in step.after.moves]", "row.values(), default=0"),
     ("unseen moves not counted as 0", "row.get(move, 0)", "row[move]"),
     ("the discount is left out", "gamma * ", ""),
+    ("the max is over the squares, not their values", "[row.get(move, 0) for move in step.after.moves]", "row, default=0"),
     ("looking at the wrong board", "row(step.after)", "row(step.board)", "after.moves", "board.moves"),
 ]  # fmt: skip
 
@@ -294,9 +295,58 @@ WRONG = {
         ("a (B,1) against (B) broadcast", "[rows, batch.moves]", ".gather(1, batch.moves[:, None])"),
         ("target synced each step", "    return", "    frozen.load_state_dict(network.state_dict())\n    return"),
         ("targets from the wrong network", "frozen(batch", "network(batch"),
+        ("the loss is not one tensor number", ".mean()", ""),
+        ("too much is inside `no_grad`", "    guesses = network", "    with torch.no_grad(): guesses = network"),
         ("old gradients pile up", "optimiser.zero_grad()", "pass"),
         ("the weights never move", "optimiser.step()", "pass"),
         ("learning about the wrong move", "[rows, batch.moves]", ".amax(dim=1)"),
+    ],
+    "table_search": [
+        ("a bound cached as exact", "(lower, upper)\n    return", "(best, best)\n    return"),
+        ("a bound is trusted too far", "lower >= beta or lower == upper", "lower > -1"),
+        ("nothing is stored", "table[state] = (lower, upper)", "pass"),
+        ("the table is never read", "table.get(state, (-1, 1))", "-1, 1"),
+    ],
+    "forced_moves": [
+        ("blocking before winning", "wins[:1] or blocks[:1]", "blocks or wins"),
+        ("hopeless moves are kept", " or blocks[:1]", ""),
+        ("a quiet position loses moves", "centre_first(board)", "centre_first(board)[:3]"),
+    ],
+    "has_line": [
+        ("touching a line counts as filling it", " == line", ""),
+        ("other marks spoil the test", "marks & line", "marks"),
+        ("giving up after the first line", "in lines)", "in lines[:1])"),
+    ],
+    "puct": [
+        ("the wrong mean for an unvisited child", " if child.visits else 0.5", ""),
+        ("the wrong mean for an unvisited child", "0.5", "0"),
+        ("the prior is left out", " * child.prior", ""),
+        ("parent's and child's visits swapped", "shared * child.prior / (1 + child.visits)", "c * child.prior * sqrt(child.visits) / (1 + node.visits)"),
+    ],
+    "training_targets": [
+        ("the shares do not add up to 1", "/ visits", "/ root.visits"),
+        ("teaching the network its own priors", "child.visits / visits", "child.prior"),
+        ("one value for both players", "root.state.to_move", '"X"'),
+        ("a draw scored as a loss", "0 if end.winner is None else ", ""),
+    ],
+    "turned_example": [
+        ("symmetric board with an unmapped move", "symmetry[move]", "move"),
+        ("the board is not turned", ".transformed(symmetry)", ""),
+    ],
+    "nim": [
+        ("moves are missing or extra", "size + 1", "size"),
+        ("the outcome is for the wrong player", "else -1", "else 1"),
+        ("the state changes in place", "frozen=True", "", "return MyNim(tuple(heaps))", "self.heaps = tuple(heaps); return self"),
+        ("the new state is wrong", "tuple(heaps)", "heaps"),
+    ],
+    "nim_player": [
+        ("leaving the opponent a win", "total == 0", "total != 0"),
+        ("no move in a lost position", "return game.moves[0]", "pass"),
+    ],
+    "expose": [
+        ("a bug is missed", "!= solve(board)", "!= solve(board) and board.empties < 6"),
+        ("a right answer is blamed", "!=", "=="),
+        ("a smaller case exists", ": board.empties", ": -board.empties"),
     ],
 }  # fmt: skip
 

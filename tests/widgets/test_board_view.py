@@ -5,6 +5,7 @@ import pytest
 from course.exercises import Unsolved
 from tests.widgets.pictures import send, words
 from tictactoe import Board, Rules, audit
+from tictactoe.game import Nim
 from widgets import play, replay
 
 
@@ -136,3 +137,13 @@ def test_replaying_a_report_cards_loss_names_the_fork():
 def test_bad_arguments(attempt, cause):
     with pytest.raises(ValueError, match=cause):
         attempt()
+
+
+def test_a_game_that_is_not_a_board():
+    view = play("alphabeta", Nim((1, 2)), seed=0)
+    assert "(1, 2)" in words(view._shown["picture"])
+    assert send(view, "move", "0")["title"] == "alphabeta won."
+    assert send(view, "undo")["title"] == "Your move." and view.state == Nim((1, 2))
+    send(view, "move", "1")
+    assert send(view, "move", "0")["title"] == "You won."
+    assert send(view, "swap")["notes"] == ["alphabeta played (1, 1)."]

@@ -92,6 +92,7 @@ def test_settings_are_checked_and_wait_for_start():
     assert "alpha must be a number from" in send(view, "alpha", "7")["problem"]
     assert "whole number" in send(view, "games", "many")["problem"]
     send(view, "games", "1,000")
+    send(view, "alpha", "0.5")
     send(view, "symmetry", False)
     send(view, "start")
     title_starts(view, "Finished: 1,000")
@@ -115,3 +116,9 @@ def test_a_tournaments_picture():
     result = tournament({"<b>": "random", "rules": "rules"}, 20, seed=0)
     shown = words(result._repr_mimebundle_()["image/svg+xml"])
     assert "rules comes first of 2." in shown and f"{result.score('<b>', 'rules'):.0%}" in shown
+
+
+def test_start_refuses_while_a_setting_is_bad():
+    view = dashboard(QSettings(games=50))
+    send(view, "alpha", "5")
+    assert send(view, "start")["problem"].startswith("alpha must be") and view.trainer.games == 0

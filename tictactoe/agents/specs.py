@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from tictactoe.agents.base import Agent, Player
+from tictactoe.agents.compiled import FastMCTSAgent
 from tictactoe.agents.expecting import ExpectimaxAgent
 from tictactoe.agents.sampling import ExactFlatAgent, FlatAgent, MCTSAgent
 from tictactoe.agents.searching import AlphaBetaAgent, MinimaxAgent
@@ -71,8 +72,10 @@ READERS: dict[str, Reader] = {
     "expectimax": _counted(ExpectimaxAgent, "depth", DEEPEST),
     "flat": _flat,
     "mcts": _counted(MCTSAgent, "iterations", MOST_ITERATIONS, MCTSAgent),
+    "mcts-fast": _counted(FastMCTSAgent, "iterations", 100 * MOST_ITERATIONS, FastMCTSAgent),
     "qlearning": _trained("tictactoe.learning.table_files"),
     "dqn": _trained("tictactoe.neural.network_files"),
+    "alphazero": _trained("tictactoe.neural.alphazero"),
 }
 # These come from the spec, which checks them, and never from an option.
 _IN_SPEC = {"name", "seed", "depth", "rollouts", "iterations", "seconds", "path"}

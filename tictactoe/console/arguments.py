@@ -13,11 +13,13 @@ from typing import Any, NoReturn
 from tictactoe.console import contests, menus, playing, studying, training
 from tictactoe.console.notation import read_rules
 from tictactoe.errors import typed_number, unknown_name
+from tictactoe.judging.solver import NODES
 
 SPECS = """\
 agents:
   human, random, rules, minimax[:DEPTH], alphabeta[:DEPTH], expectimax[:DEPTH],
-  flat[:ROLLOUTS], mcts[:ITERATIONS], qlearning[:FILE], dqn[:FILE]
+  flat[:ROLLOUTS], mcts[:ITERATIONS], mcts-fast[:ITERATIONS], qlearning[:FILE],
+  dqn[:FILE], alphazero[:FILE]
   alphabeta:0.5s and mcts:0.5s think for a time. FILE.py:FUNCTION and
   MODULE:FUNCTION are your own. A depth counts plies, not rounds of two."""
 
@@ -42,6 +44,7 @@ EXAMPLES = {
         "tictactoe train qlearning --seed 1 --out table.json",
         "tictactoe train dqn --preset classic --games 5000 --out net.pt",
         "tictactoe train dqn --resume net.pt --games 10000",
+        "tictactoe train alphazero --rules connect4 --preset connect4",
     ],
     "audit": ["tictactoe audit rules", "tictactoe audit qlearning:table.json --json"],
     "analyse": ["tictactoe analyse XXO/XO./... --tree --out tree.svg"],
@@ -173,9 +176,10 @@ def _parser() -> Parser:
     analyse.add_argument("--tree", action="store_true", help="print the searched tree")
     analyse.add_argument("--out", type=Path, metavar="FILE", help="save the tree as .svg or .dot")
 
-    _add_position(
-        _common(command("solve", "the exact value"), studying.solve, True), is_optional=True
-    )
+    solve = _common(command("solve", "the exact value"), studying.solve, True)
+    _add_position(solve, is_optional=True)
+    about = f"when to give up on a large game (default: {NODES:,})"
+    solve.add_argument("--nodes", type=WHOLE, default=NODES, metavar="N", help=about)
     return top
 
 

@@ -20,6 +20,7 @@ MENU = {
     "M": ("mcts", "plays thousands of random games"),
     "L": ("qlearning", "has learnt a table"),
     "D": ("dqn", "has trained a neural network"),
+    "Z": ("alphazero", "searches, guided by a network"),
 }
 STAND_IN = "rules"
 
@@ -38,7 +39,7 @@ def pick_spec(question: str, start: Board) -> str:
         try:
             seated(spec, start, None)
         except (ValueError, ImportError) as error:
-            if spec.partition(":")[0] not in ("qlearning", "dqn"):
+            if spec.partition(":")[0] not in ("qlearning", "dqn", "alphazero"):
                 raise
             print(f"  {harmless(error)}.\n  So {STAND_IN} will play instead.")
             return STAND_IN

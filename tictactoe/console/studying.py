@@ -93,7 +93,8 @@ def analyse(options: argparse.Namespace) -> None:
 
 def solve(options: argparse.Namespace) -> None:
     board = _position(options)
-    value = judging.solve(board)
+    with progress_bar("Nodes") as progress:
+        value = judging.solve(board, nodes=options.nodes, progress=progress)
     winner = {1: board.to_move, -1: OTHER[board.to_move], 0: None}[value]
     best = None
     with suppress(TooLarge):

@@ -14,13 +14,14 @@ from tictactoe.console.progress import progress_bar
 from tictactoe.console.terminal import harmless
 from tictactoe.errors import quote
 from tictactoe.judging.report_card import audit
-from tictactoe.learning.settings import DQNSettings, QSettings, Settings
+from tictactoe.learning.settings import AlphaZeroSettings, DQNSettings, QSettings, Settings
 from tictactoe.learning.trainer import Trainer
 
 # For each learner: its settings, where its trainer is, and its default file.
 LEARNERS: dict[str, tuple[type[Settings], str, str, str]] = {
     "qlearning": (QSettings, "tictactoe.learning", "QLearning", "qlearning.json"),
     "dqn": (DQNSettings, "tictactoe.neural", "DQN", "dqn.pt"),
+    "alphazero": (AlphaZeroSettings, "tictactoe.neural", "AlphaZero", "alphazero.pt"),
 }
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from tictactoe.agents.base import Player
-from tictactoe.agents.sampling import MCTSAgent
 from tictactoe.agents.searching import MinimaxAgent
 from tictactoe.agents.timed import DeepeningAgent
 from tictactoe.errors import TooLarge
@@ -17,8 +16,8 @@ from tictactoe.search.tracing import MAX_NODES, Trace, name_of
 
 def tree_of(player: Player, board: Board) -> Trace | Node:
     """The agent must just have moved in `board`."""
-    if isinstance(player, MCTSAgent) and player.tree:
-        return player.tree
+    if isinstance(tree := getattr(player, "tree", None), Node):
+        return tree
     if not isinstance(player, MinimaxAgent | DeepeningAgent):
         raise ValueError(f"{name_of(player)} has no tree to show: use minimax, alphabeta or mcts")
     try:

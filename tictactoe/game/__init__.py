@@ -4,6 +4,7 @@ from tictactoe.game import counting
 from tictactoe.game.board import Board
 from tictactoe.game.counting import positions
 from tictactoe.game.lines import winner, winning_squares
+from tictactoe.game.nim import Nim
 from tictactoe.game.number_tree import NumberTree
 from tictactoe.game.rules import Rules
 from tictactoe.game.size import refusing_large_games
@@ -13,6 +14,7 @@ count_games = refusing_large_games(counting.count_games)
 
 __all__ = [
     "Board",
+    "Nim",
     "NumberTree",
     "Rules",
     "State",

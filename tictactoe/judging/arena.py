@@ -25,7 +25,7 @@ OnProgress = Callable[[int, int], None]
 Batch = tuple[int, Pairing, range]
 
 # Given with nothing after them, these think for as long as an equal-time budget allows.
-TAKE_A_CLOCK = ("alphabeta", "mcts")
+TAKE_A_CLOCK = ("alphabeta", "mcts", "mcts-fast")
 LARGEST_BATCH = 200
 
 

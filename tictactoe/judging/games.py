@@ -12,7 +12,7 @@ from tictactoe.agents.specs import as_player
 from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
 from tictactoe.game.state import Move, State, require_state
-from tictactoe.judging.solver import solve
+from tictactoe.judging.solver import solve_readably
 from tictactoe.pictured import Pictured
 
 
@@ -51,14 +51,14 @@ def losing_move(game: Game) -> LosingMove | None:
         return None
     for index in range(len(game.moves) - 2, -1, -2):
         board = states[index]
-        if solve(board) >= 0:
+        if solve_readably(board) >= 0:
             return LosingMove(index, tuple(m for m in board.moves if _saves(board.play(m))))
     return None
 
 
 def _saves(after: Board) -> bool:
     try:
-        return solve(after) <= 0
+        return solve_readably(after) <= 0
     except TooLarge:
         return False
 

@@ -45,6 +45,9 @@ class Pairing:
 
     def play(self, numbers: range) -> list[Played]:
         players = [_player(agent, seat) for seat, agent in enumerate(self.agents)]
+        for player in players:
+            if isinstance(player, Agent):
+                player.require_suited(self.start)
         # An agent's own use of the random module repeats too.
         saved = random.getstate()
         try:

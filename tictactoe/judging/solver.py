@@ -5,31 +5,66 @@ It asks two yes-or-no questions: can the mover force a win, and if not, can the 
 
 from __future__ import annotations
 
-from tictactoe.errors import TooLarge
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import find_spec
+
+from tictactoe.errors import TooLarge, whole_number
 from tictactoe.game.board import Board, require_board
 from tictactoe.game.rules import Rules
 
-# The budget counts lines examined, so that it means about the same time on any board:
-# a few seconds where there is hope, and a moment where only a forced line could be found.
+# The readable search's budget counts lines examined, so that it means about the same time on any
+# board: a few seconds where there is hope, and a moment where only a forced line could be found.
 HOPEFUL_EMPTIES = 25
 HOPEFUL_BUDGET = 10_000_000
 HOPELESS_BUDGET = 200_000
 
+# The compiled one takes over where the readable one is slow, up to these many empty squares.
+READABLE_EMPTIES = 12
+COMPILED_EMPTIES = 36
+COMPILED_SQUARES = 64
+NODES = 50_000_000
 
-def solve(board: Board) -> int:
-    """The value for the side to move: 1 win, 0 draw, -1 loss. A ValueError if out of reach."""
-    if require_board(board).outcome is not None:
-        return board.outcome or 0
-    proof = _Proof(board.rules, board.empties)
+
+def solve(
+    board: Board, *, nodes: int = NODES, progress: Callable[[int, int], None] | None = None
+) -> int:
+    """The value for the side to move: 1 win, 0 draw, -1 loss. A ValueError if out of reach.
+
+    A large game goes to the compiled solver, which gives up after `nodes` and never guesses.
+    """
+    if require_board(board).empties <= READABLE_EMPTIES:
+        return solve_readably(board)
+    whole_number("nodes", nodes, 1, 10**15)
+    fits = board.empties <= COMPILED_EMPTIES and board.rules.size <= COMPILED_SQUARES
+    if not (fits and find_spec("numba")):
+        return solve_readably(board)
+    with suppress(TooLarge):
+        return solve_readably(board, HOPELESS_BUDGET)
+    from tictactoe.fast.solver import value_of
+
+    if (value := value_of(board, nodes, progress)) is None:
+        raise TooLarge(
+            f"not solved within {nodes:,} nodes: allow more nodes, or use a later position or a"
+            " smaller board"
+        )
+    return value
+
+
+def solve_readably(board: Board, budget: int | None = None) -> int:
+    """The reference that the compiled solver is tested against."""
+    if board.outcome is not None:
+        return board.outcome
+    usual = HOPEFUL_BUDGET if board.empties <= HOPEFUL_EMPTIES else HOPELESS_BUDGET
+    proof = _Proof(board.rules, board.empties, budget or usual)
     if proof.attacker_wins(board._mine, board._theirs, True):
         return 1
     return -1 if proof.attacker_wins(board._theirs, board._mine, False) else 0
 
 
 class _Proof:
-    def __init__(self, rules: Rules, empties: int) -> None:
-        self.rules, self.empties = rules, empties
-        self.budget = HOPEFUL_BUDGET if empties <= HOPEFUL_EMPTIES else HOPELESS_BUDGET
+    def __init__(self, rules: Rules, empties: int, budget: int) -> None:
+        self.rules, self.empties, self.budget = rules, empties, budget
         self.everywhere = sum(1 << square for square in rules.squares)
         self.settled: dict[tuple[int, int, bool], bool] = {}
 

@@ -2,7 +2,7 @@
 
 from tictactoe.learning.planning import World, move_value, plan, sweep
 from tictactoe.learning.qlearning import QLearning
-from tictactoe.learning.settings import DQNSettings, QSettings
+from tictactoe.learning.settings import AlphaZeroSettings, DQNSettings, QSettings
 from tictactoe.learning.table import QTable, shared_key
 from tictactoe.learning.updates import (
     Step,
@@ -14,6 +14,7 @@ from tictactoe.learning.updates import (
 )
 
 __all__ = [
+    "AlphaZeroSettings",
     "DQNSettings",
     "QLearning",
     "QSettings",

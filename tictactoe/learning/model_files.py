@@ -59,7 +59,7 @@ def header(kind: str, rules: Rules, settings: Settings, **counts: int) -> dict[s
 def rules_in(content: dict[str, Any], kind: str) -> Rules:
     """Checks the header, too."""
     if content["format"] != f"tictactoe-{kind}":
-        raise Unusable(f"holds {quote(content['format'])}, not a {kind} model")
+        raise Unusable(f"holds {quote(content['format'])}, not a model for {kind}")
     if whole_number("the version", content["version"], 1, MOST) > VERSION:
         raise Unusable(f"has format version {content['version']}, from a newer release than this")
     given = content["rules"]

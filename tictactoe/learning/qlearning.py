@@ -79,8 +79,10 @@ class QLearning(Trainer):
         """Returns the squared error."""
         old = self.table.q(step.board, step.move)
         target = self._target(self.table, step, self.settings.gamma)
+        if target is None:
+            raise ValueError("the target function returned None, not a number")
         new = self._update(old, target, self.settings.alpha)
-        if not isfinite(new):
+        if new is None or not isfinite(new):
             raise ValueError(f"a Q-value became {new}: check the target and the update")
         self.table.record(step.board, step.move, float(new))
         self.updates += 1

@@ -19,9 +19,7 @@ def _setting(default: Any, meaning: str, *allowed: Any) -> Any:
 class Settings:
     PRESETS: ClassVar[dict[str, dict[str, Any]]]
     games: int
-    gamma: float
     symmetry: bool
-    move_reward: float
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -38,7 +36,7 @@ class Settings:
 
     @classmethod
     def preset(cls, name: str = "default", /, **changes: Any) -> Self:
-        """ "default" or "classic", with any changes."""
+        """One of `PRESETS`, with any changes."""
         if name not in cls.PRESETS:
             raise unknown_name("preset", name, cls.PRESETS)
         return cls(**cls.PRESETS[name]).changed(**changes)
@@ -129,5 +127,38 @@ class DQNSettings(Settings):
             "sync_every": 200,
             "symmetry": False,
             "move_reward": -0.01,
+        },
+    }
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlphaZeroSettings(Settings):
+    """AlphaZero, in rounds: search some games of self-play side by side, then make some updates."""
+
+    games: int = _setting(3000, "games to play in all", 1, MOST)
+    round_games: int = _setting(150, "games in a round", 1, 10_000)
+    round_updates: int = _setting(100, "updates in a round", 1, 10_000)
+    simulations: int = _setting(40, "iterations of search for each move", 1, 100_000)
+    c: float = _setting(1.5, "weight of the prior in PUCT", 0, 1000)
+    noise: float = _setting(0.25, "share of noise in the root's priors", 0, 1)
+    opening_moves: int = _setting(5, "most random moves at the start of a game", 0, 361)
+    sampled_moves: int = _setting(1, "searched moves drawn by visits, not the most visited", 0, 361)
+    symmetry: bool = _setting(True, "also train on each position turned and flipped")
+    channels: int = _setting(32, "width of the network", 1, 256)
+    layers: int = _setting(1, "convolutions after the first", 0, 20)
+    batch: int = _setting(128, "positions in an update", 1, 100_000)
+    buffer: int = _setting(40_000, "positions that the buffer holds", 1, 1_000_000)
+    learning_rate: float = _setting(0.004, "Adam's step size", 1e-9, 1)
+
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
+        "default": {},
+        "connect4": {
+            "games": 4000,
+            "round_games": 100,
+            "opening_moves": 6,
+            "sampled_moves": 4,
+            "layers": 3,
+            "buffer": 60_000,
+            "learning_rate": 0.002,
         },
     }

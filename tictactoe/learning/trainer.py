@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from tictactoe.agents.base import Scores, TieKnowingAgent
 from tictactoe.errors import quote, whole_number
@@ -26,7 +26,8 @@ class LearntAgent(TieKnowingAgent):
 
     def __init__(self, name: str, seed: int | None, rules: Rules, settings: Settings) -> None:
         super().__init__(name, seed)
-        self.rules, self.settings = rules, settings
+        self.rules = rules
+        self.settings: Any = settings
 
     def q_values(self, board: Board) -> dict[int, float]:
         """For every legal move."""
@@ -61,7 +62,7 @@ class LearntAgent(TieKnowingAgent):
 class Progress:
     games: int
     updates: int
-    epsilon: float
+    epsilon: float | None
     # The mean squared distance from the targets, since the last record.
     loss: float | None
 

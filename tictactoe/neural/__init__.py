@@ -8,6 +8,7 @@ except ImportError as error:
         " It has no build for Intel Macs or for Windows on Arm, where everything else still works"
     ) from error
 
+from tictactoe.neural.alphazero import AlphaZero
 from tictactoe.neural.dqn import DQN
 from tictactoe.neural.parts import (
     Batch,
@@ -21,6 +22,7 @@ from tictactoe.neural.parts import (
 
 __all__ = [
     "DQN",
+    "AlphaZero",
     "Batch",
     "ReplayBuffer",
     "batch_of",

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import partial
 from math import isfinite
 from random import Random
@@ -23,19 +22,9 @@ from tictactoe.neural.arrays import Array, arrays_for
 from tictactoe.neural.experience import PUNISHED, play_games, unpacked
 from tictactoe.neural.network_agent import NetworkAgent
 from tictactoe.neural.parts import ReplayBuffer, Target, make_network, masked_target, training_step
+from tictactoe.neural.threads import one_thread
 
 WARMING, COOLING = 0.05, 0.6
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Networks this small train faster without torch's thread pool."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 def require_device(name: str) -> torch.device:

@@ -4,6 +4,13 @@ A score is 1 for a win, ½ for a draw and 0 for a loss, and belongs to the playe
 """
 
 from tictactoe.sampling.bandits import choose_arm, regret, ucb1
+from tictactoe.sampling.guided import (
+    guided_round,
+    guided_search,
+    puct,
+    training_targets,
+    turned_example,
+)
 from tictactoe.sampling.phases import Node, backpropagate, expand, reuse, select, simulate, uct
 from tictactoe.sampling.rollouts import flat_monte_carlo, random_play_score, rollout, sharp_rollout
 from tictactoe.sampling.searching import Phases, grow, iterate
@@ -16,7 +23,10 @@ __all__ = [
     "expand",
     "flat_monte_carlo",
     "grow",
+    "guided_round",
+    "guided_search",
     "iterate",
+    "puct",
     "random_play_score",
     "regret",
     "reuse",
@@ -24,6 +34,8 @@ __all__ = [
     "select",
     "sharp_rollout",
     "simulate",
+    "training_targets",
+    "turned_example",
     "ucb1",
     "uct",
 ]

@@ -14,6 +14,8 @@ from tictactoe.sampling.rollouts import rollout
 class Node:
     """A position in the tree. Its scores are for the player who moved into it."""
 
+    prior = 0.0  # used only in lesson 11
+
     def __init__(self, state: Any, parent: Node | None = None, move: Move = None) -> None:
         self.state = state
         self.parent = parent

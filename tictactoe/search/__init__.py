@@ -6,6 +6,14 @@ from tictactoe.search.heuristics import WEIGHTS, no_idea, open_lines, squash
 from tictactoe.search.limited import deepen
 from tictactoe.search.measuring import count_nodes, expected_line
 from tictactoe.search.ordering import centre_first, order_moves, with_order
+from tictactoe.search.shortcuts import (
+    forced_moves,
+    has_line,
+    table_search,
+    to_bits,
+    up_to_symmetry,
+    with_moves,
+)
 from tictactoe.search.tracing import trace
 
 minimax = refusing_large_games(full.minimax)
@@ -30,6 +38,8 @@ __all__ = [
     "depth_limited",
     "expected_line",
     "expectimax",
+    "forced_moves",
+    "has_line",
     "max_value",
     "min_value",
     "minimax",
@@ -41,6 +51,10 @@ __all__ = [
     "pruning_min",
     "quick_negamax",
     "squash",
+    "table_search",
+    "to_bits",
     "trace",
+    "up_to_symmetry",
+    "with_moves",
     "with_order",
 ]

@@ -9,10 +9,12 @@ from functools import partial
 from tictactoe.agents.base import Player, Scores, ask
 from tictactoe.agents.specs import as_player, make_agent
 from tictactoe.errors import quote
-from tictactoe.game.board import OTHER, Board, require_board
+from tictactoe.game.board import OTHER, Board
+from tictactoe.game.state import State, require_state
 from tictactoe.judging.games import LosingMove
 from tictactoe.search.tracing import name_of
 from widgets.board import drawing
+from widgets.board.any_game import AnyGameView
 from widgets.board.replaying import post_mortem, steps_of
 from widgets.board.table import HUMAN, Table
 from widgets.drawing.picture import Picture
@@ -205,20 +207,24 @@ def _strongest_quick_spec(board: Board) -> str:
 
 def play(
     opponent: str | Player = "alphabeta",
-    board: Board | None = None,
+    board: State | None = None,
     *,
     player: str | Player = HUMAN,
     side: str | None = None,
     others: Iterable[str | Player] | None = None,
     scores: bool = False,
     seed: int | None = None,
-) -> BoardView:
+) -> BoardView | AnyGameView:
     """A board on which `player` meets `opponent`. Each is a spec, a function, or "human".
 
     `player` takes `side`, by default the side to move. `others` are the rest of the agents in the
-    menus. `scores` starts with each move's score shown.
+    menus. `scores` starts with each move's score shown. A state that is not a Board gets a
+    plainer view, which uses only `opponent` and `seed`.
     """
-    board = Board() if board is None else require_board(board)
+    board = Board() if board is None else board
+    require_state(board)
+    if not isinstance(board, Board):
+        return AnyGameView(board, None if opponent == HUMAN else as_player(opponent, seed))
     side = board.to_move if side is None else side
     if not isinstance(side, str) or side.upper() not in OTHER:
         raise ValueError(f"side must be 'X' or 'O', not {quote(side)}")

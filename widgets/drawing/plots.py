@@ -147,7 +147,7 @@ def small_plot(
     highest = y_high or max([y for curve in series.values() for y in curve.values()] + [0])
     x, y = Axis(0, x_high, 38, 240), Axis(0, highest or 1, 138, 28)
     ticks = [0, y_high / 2, y_high] if y_high else y.ticks[:: 1 + len(y.ticks) // 5]
-    drawn, heading_x = svg.text(0, 13, title, "bold", 12), svg.text_width(title, 13.2) + 6
+    drawn, heading_x = svg.text(0, 13, title, "bold", 12), svg.text_width(title, 13.6) + 8
     for tick in ticks if highest else [0]:
         drawn += svg.path("grid" if tick else "edge", "M", 38, y(tick), "H", 240)
         drawn += svg.text(33, y(tick) + 4, amount(tick), "soft end", 10)
@@ -158,7 +158,7 @@ def small_plot(
             last = curve[max(curve)]
             latest = f"{name} {last:.0f}" if name else amount(last)
             drawn += svg.text(heading_x, 13, latest, pen[0], 12)
-            heading_x += svg.text_width(latest, 12) + 6
+            heading_x += svg.text_width(latest, 12) + 10
     return drawn
 
 

@@ -7,11 +7,11 @@ from dataclasses import fields
 from functools import partial
 from typing import Any
 
-from tictactoe.errors import quote, typed_number
+from tictactoe.errors import quote, typed_number, whole_number
 from tictactoe.game import Board, Rules
 from tictactoe.game.rules import rules_or_default
 from tictactoe.judging.report_card import require_small
-from tictactoe.learning import DQNSettings, QLearning, QSettings
+from tictactoe.learning import AlphaZeroSettings, DQNSettings, QLearning, QSettings
 from tictactoe.learning.settings import Settings
 from tictactoe.learning.trainer import Trainer
 from widgets.board.table import HUMAN, Table
@@ -26,6 +26,8 @@ from widgets.live.view import LiveView, in_words
 Q_CONTROLS = ["games", "alpha", "gamma", "epsilon", "explore", "symmetry"]
 DQN_CONTROLS = ["games", "learning_rate", "epsilon_end", "negate", "mask", "replay"]
 DQN_CONTROLS += ["target_network", "symmetry"]
+ZERO_CONTROLS = ["games", "simulations", "c", "noise", "symmetry"]
+CONTROLS = {QSettings: Q_CONTROLS, DQNSettings: DQN_CONTROLS, AlphaZeroSettings: ZERO_CONTROLS}
 AS_GIVEN = "as given"
 
 
@@ -34,10 +36,13 @@ class Dashboard(LiveView):
         self, settings: Settings, rules: Rules, seed: int, make: Callable[..., Trainer]
     ) -> None:
         self._settings, self._rules, self._seed, self._make = settings, rules, seed, make
-        self._presets = {name: settings.preset(name) for name in settings.PRESETS}
+        self._presets = {
+            name: settings.preset(name) for name in settings.PRESETS if name != "connect4"
+        }
         if settings not in self._presets.values():
             self._presets[AS_GIVEN] = settings
         self._preset = next(name for name in self._presets if self._presets[name] == settings)
+        self._unaccepted: dict[str, Any] = {}
         Run.stop_any()
         self._run = self._new_run()
         choices = {"learner": lambda board: self._run.agent(board)}
@@ -57,19 +62,29 @@ class Dashboard(LiveView):
             self._redraw()
 
     def _act(self, action: str, value: Any) -> None:
-        if action not in Q_CONTROLS + DQN_CONTROLS:
+        if action not in ["seed", *CONTROLS[type(self._settings)]]:
             return super()._act(action, value)
-        kind = type(getattr(self._settings, action))
-        typed = typed_number(kind, action, value) if kind in (int, float) else value
-        self._settings = self._settings.changed(**{action: typed})
+        # It stays on show until it is accepted, and until then Start refuses.
+        self._unaccepted[action] = value
+        self._accept(action)
+
+    def _accept(self, name: str) -> None:
+        value = self._unaccepted[name]
+        if name == "seed":
+            self._seed = whole_number("seed", typed_number(int, "seed", value), 0, 2**63)
+        else:
+            kind = type(getattr(self._settings, name))
+            typed = typed_number(kind, name, value) if kind in (int, float) else value
+            self._settings = self._settings.changed(**{name: typed})
+        del self._unaccepted[name]
 
     def _on_preset(self, name: str) -> None:
         self._preset, self._settings = name, self._presets[name]
-
-    def _on_seed(self, text: str) -> None:
-        self._seed = typed_number(int, "the seed", text)
+        self._unaccepted.clear()
 
     def _on_start(self, _: None) -> None:
+        for name in list(self._unaccepted):
+            self._accept(name)
         self._run = self._new_run()
         self._run.start()
 
@@ -102,16 +117,16 @@ class Dashboard(LiveView):
 
     def _controls(self) -> list[Control]:
         controls = [menu("preset", "Preset", self._presets, self._preset)]
-        controls.append(text_box("seed", "Seed", str(self._seed), 4))
+        controls.append(text_box("seed", "Seed", str(self._unaccepted.get("seed", self._seed)), 4))
         allowed = {setting.name: setting.metadata["allowed"] for setting in fields(self._settings)}
-        for name in Q_CONTROLS if isinstance(self._settings, QSettings) else DQN_CONTROLS:
+        for name in CONTROLS[type(self._settings)]:
             value = getattr(self._settings, name)
             if isinstance(value, bool):
                 controls.append(switch(name, name, value))
             elif isinstance(value, str):
                 controls.append(menu(name, name, allowed[name], value))
             else:
-                controls.append(text_box(name, name, str(value), 6))
+                controls.append(text_box(name, name, str(self._unaccepted.get(name, value)), 6))
         return controls
 
     def _plots(self) -> str:
@@ -128,13 +143,14 @@ class Dashboard(LiveView):
 
         plots = [
             small_plot("Blunders", {"": curve(lambda s: len(s.reading.blunders))}, games),
-            small_plot("Loss", {"": curve(lambda s: s.loss)}, games),
+            small_plot("Loss (gap to targets)", {"": curve(lambda s: s.loss)}, games),
             small_plot("Random moves, ε", {"": curve(lambda s: s.epsilon)}, games, 1),
-            small_plot(
-                "% against random:", against(lambda s: s.reading.against_random), games, 100
-            ),
-            small_plot("% against rules:", against(lambda s: s.reading.against_rules), games, 100),
+            small_plot("% vs random", against(lambda s: s.reading.against_random), games, 100),
+            small_plot("% vs rules", against(lambda s: s.reading.against_rules), games, 100),
         ]
+        if isinstance(self._settings, AlphaZeroSettings):
+            note = "These curves are for the network alone. On the board below, it also searches."
+            plots[2] = svg.paragraph(38, 40, note, 200, "soft", 12)[0]
         places = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1)]
         return "".join(
             svg.moved(x * 264, y * 170, p) for (x, y), p in zip(places, plots, strict=True)
@@ -188,15 +204,16 @@ class Dashboard(LiveView):
 
 
 def dashboard(
-    settings: QSettings | DQNSettings, rules: Rules | None = None, seed: int = 0, **plug_ins: Any
+    settings: Settings, rules: Rules | None = None, seed: int = 0, **plug_ins: Any
 ) -> Dashboard:
     """Train a table or a network, according to `settings`. `plug_ins` go to the trainer."""
     rules = rules_or_default(rules)
     require_small(rules)
     if isinstance(settings, QSettings):
         return Dashboard(settings, rules, seed, partial(QLearning, **plug_ins))
-    if not isinstance(settings, DQNSettings):
-        raise ValueError(f"this needs QSettings() or DQNSettings(), not {quote(settings)}")
-    from tictactoe.neural import DQN
+    if type(settings) not in CONTROLS:
+        raise ValueError(f"this needs settings such as QSettings(), not {quote(settings)}")
+    from tictactoe.neural import DQN, AlphaZero
 
-    return Dashboard(settings, rules, seed, partial(DQN, **plug_ins))
+    make = DQN if isinstance(settings, DQNSettings) else AlphaZero
+    return Dashboard(settings, rules, seed, partial(make, **plug_ins))

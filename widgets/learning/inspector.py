@@ -42,6 +42,7 @@ class Survey:
 
 def tinted(grid: Grid, board: Board, values: Mapping[int, float]) -> str:
     """A board with a value on each square, tinted by its sign and size."""
+    values = {move: round(value, 2) for move, value in values.items()}
     drawn, top = grid.empty(), max(values.values())
     for move, value in values.items():
         tile = grid.tile(move, "good" if value > 0 else "alert")
@@ -201,6 +202,8 @@ def inspect_q(
         stages = {0: agent}
     else:
         raise ValueError(f"{quote(learner)} has no Q-values: give a trainer, or a learnt agent")
+    if not hasattr(stages[max(stages)].settings, "gamma"):
+        raise ValueError("AlphaZero has no Q-values: use show_scores to see its search")
     stage = max(stages) if games is None else min(stages, key=lambda played: abs(played - games))
     board = Board(stages[stage].rules) if board is None else stages[stage].require_own_game(board)
     require_unfinished(board)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from tictactoe.search.outline import Outline, SearchOutline, Shown, size_text
 from widgets.drawing import svg
 from widgets.tree.glyphs import Glyphs
@@ -35,11 +37,16 @@ class TreeDrawing:
         for row in self.rows:
             self.tops.append(self.tops[-1] + max(map(self._height, row)) + EDGE_HEIGHT)
 
-    def draw(self, departed: Shown | None) -> tuple[str, float, float]:
+    def draw(
+        self, departed: Shown | None, overlay: Callable[[Shown], str] | None = None
+    ) -> tuple[str, float, float]:
         """Markup, width and height."""
         body = "".join(self._row_label(row) for row in self.rows)
         body += "".join(self._edge(shown, c) for shown in self.places for c in shown.children)
-        body += "".join(self._node(shown, shown is departed) for shown in self.places)
+        body += "".join(
+            self._node(shown, shown is departed, overlay(shown) if overlay else "")
+            for shown in self.places
+        )
         width = LABELS_WIDTH + max(self.places.values()) + self.glyphs.column / 2
         return body, width, self.tops[-1] - EDGE_HEIGHT
 
@@ -100,7 +107,7 @@ class TreeDrawing:
             return ""
         return svg.during(0, step, svg.during(step, None, content, "ahead"))
 
-    def _node(self, shown: Shown, departed: bool) -> str:
+    def _node(self, shown: Shown, departed: bool, on_top: str) -> str:
         glyphs, node, moments = self.glyphs, shown.node, self._moments(shown)
         if shown.pruned:
             faded = svg.tag("g", "faded", glyphs.draw(node, "card dashed"))
@@ -125,7 +132,9 @@ class TreeDrawing:
             area = svg.rect(-3, -3, glyphs.width + 6, glyphs.height + 6, "unseen inviting", 6)
             drawn += svg.hotspot("fold", shown.key, label, area)
         x = LABELS_WIDTH + self.places[shown] - glyphs.width / 2
-        return svg.moved(x, self.tops[len(shown.path)], drawn, "pruned" if shown.pruned else "node")
+        return svg.moved(
+            x, self.tops[len(shown.path)], drawn + on_top, "pruned" if shown.pruned else "node"
+        )
 
     def _labels(self, shown: Shown, moments: Moments) -> str:
         x, drawn = self.glyphs.width / 2, ""

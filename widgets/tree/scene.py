@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from functools import cached_property
 
 from tictactoe.game import NumberTree
@@ -126,7 +127,7 @@ class Scene:
         legend = " · ".join(e.replace(" ", "\u00a0") for e, applies in entries.items() if applies)
         return legend[:1].upper() + legend[1:]
 
-    def _picture(self, live: bool) -> Picture:
+    def _picture(self, live: bool, overlay: Callable[[Shown], str] | None = None) -> Picture:
         legend = self.legend(live)
         try:
             places = self._places(self.root)
@@ -138,10 +139,11 @@ class Scene:
         narration = self.narration if live else None
         drawing = TreeDrawing(self.outline, self.glyphs, places, narration, live)
         title = self.title if live else f"{self.title} {self.remark}".strip()
-        return Picture(title, *drawing.draw(self.departed), legend)
+        return Picture(title, *drawing.draw(self.departed, overlay), legend)
 
-    def still(self) -> Picture:
-        return self._picture(live=False)
+    def still(self, overlay: Callable[[Shown], str] | None = None) -> Picture:
+        """`overlay` draws over any node, from its top left corner."""
+        return self._picture(False, overlay)
 
     def live(self) -> Picture:
         return self._picture(live=True)

@@ -17,6 +17,7 @@ from course.exercises.comparing import agrees, boards, outcome_of
 from course.exercises.evidence import written
 from course.exercises.exercise import Bug, Exercise, Mistake
 from course.exercises.lessons.rollouts import IGNORES_RNG
+from course.exercises.slips import slip_behind
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain
 from tictactoe.game import Board
@@ -64,7 +65,7 @@ ENCODE = Exercise(
 )
 
 HOARDS = Bug("nothing is ever forgotten", "Once the buffer is full, each new step pushes one out.")
-FORGETS_NEW = Bug("the wrong steps are forgotten", "It is the oldest step that must go.")
+FORGETS_NEW = Bug("the wrong steps are forgotten", "Keep exactly the latest `capacity` steps.")
 NOT_RANDOM = Bug("the sample is not random", "Draw from the whole buffer, with `rng.choices`.")
 
 
@@ -82,9 +83,11 @@ def _examine_buffer(trial: Trial) -> str:
         kept = set(range(max(1, added - 4), added + 1))
         seen = {step for seed in range(100) for step in drawn(added, 2, seed)}
         if seen != kept:
-            bug = HOARDS if seen > kept else NOT_RANDOM if seen < kept else FORGETS_NEW
+            bug = HOARDS if seen > kept else NOT_RANDOM if len(seen) <= 2 else FORGETS_NEW
             told = f"samples hold {sorted(seen, key=str)}, where {sorted(kept)} are the latest"
             raise Mistake(f"With capacity 5, after steps 1 to {added} are added, {told}.", bug)
+    if len(set(drawn(5, 40, 0))) < 2:
+        raise Mistake("A sample of 40 is one step, 40 times over.", NOT_RANDOM)
     if any(drawn(5, 3, seed) != drawn(5, 3, seed) for seed in range(20)):
         raise Mistake("With the same seed, your buffer gives other samples.", IGNORES_RNG)
     return "It keeps the latest steps, and samples from all of them."
@@ -171,7 +174,8 @@ def _examine_target(trial: Trial) -> str:
     next_q[0, 1] = 0.99
     got = trial.attempt(copy.deepcopy(batch), next_q.clone(), 0.9)
     if isinstance(got, Raised):
-        raise Mistake(f"On a batch of 5 steps, your function raised {explain(got.error)}.")
+        message = f"On a batch of 5 steps, your function raised {explain(got.error)}."
+        raise Mistake(message, slip_behind(got.error))
     if not isinstance(got, Tensor) or got.shape != (5,):
         what = f"the shape {tuple(got.shape)}" if isinstance(got, Tensor) else written(got)
         bug = BROADCAST if isinstance(got, Tensor) and got.dim() == 2 else None
@@ -210,7 +214,9 @@ LEAKS = Bug(
     "The target is a fixed goal. Compute it inside `with torch.no_grad():`.",
 )
 SYNCS = Bug("target synced each step", "Leave `frozen` alone. The trainer copies it now and then.")
-STILL = Bug("the weights never move", "After `loss.backward()`, call `optimiser.step()`.")
+STILL = Bug(
+    "the weights never move", "It takes `zero_grad()`, `backward()` and `step()`, in that order."
+)
 
 
 def _step(
@@ -245,8 +251,11 @@ STEP_BUGS = (
     ),
     Bug(
         "learning about the wrong move",
-        "Each step tells you about the move that was played, so pick out `batch.moves`.",
-        (partial(_step, guess=lambda q, moves: q.amax(dim=1)),),
+        "Pick out the move that was played. `batch.moves` already counts from 0.",
+        (
+            partial(_step, guess=lambda q, moves: q.amax(dim=1)),
+            partial(_step, guess=lambda q, moves: q[torch.arange(len(moves)), moves - 1]),
+        ),
     ),
     STILL.like(lambda *_: None),
 )

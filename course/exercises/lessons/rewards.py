@@ -46,7 +46,7 @@ NO_DISCOUNT = Bug("the discount is left out", "Multiply what comes later by `gam
 SWEEP_BUGS = (
     Bug(
         "the chances are ignored",
-        "Weigh each outcome by its chance: the reward and the next value alike.",
+        "The chance multiplies the reward and the next value alike, so it needs brackets after it.",
         (_sweeping(lambda p, r, g, v: r + g * v), _sweeping(lambda p, r, g, v: p * r + g * v)),
     ),
     NO_DISCOUNT.like(_sweeping(lambda p, r, g, v: p * (r + v))),
@@ -77,7 +77,12 @@ SWEEP_BUGS = (
 def _examine_sweep(trial: Trial) -> str:
     world, rng = World("random", Board.parse("X.O/.X./...")), Random(0)
     values = {board: rng.randint(-9, 9) / 10 for board in world.states}
-    got, wanted = trial.attempt(world, dict(values), 0.9), planning.sweep(world, values, 0.9)
+    got, wanted = (
+        trial.attempt(world, given := dict(values), 0.9),
+        planning.sweep(world, values, 0.9),
+    )
+    if given != values:
+        raise Mistake("Your sweep changed `values`. Leave it alone, and fill a new dict.")
     if agrees(got, wanted):
         return f"One sweep gives the right value to all {len(wanted)} states of a small world."
     alike = (
@@ -94,13 +99,16 @@ def _examine_sweep(trial: Trial) -> str:
     later = {move: world.outcomes(board, move) for move in board.moves}
     told = "; ".join(
         f"after {move}, "
-        + " or ".join(f"({p:.2g}, {r:g}, {values.get(after, 'none')})" for p, r, after in outcomes)
+        + " or ".join(
+            f"chance {p:.2g} of reward {r:g} and value {values.get(after, 0)}"
+            for p, r, after in outcomes
+        )
         for move, outcomes in later.items()
     )
     shown = written(wanted[board]), written(got[board])
     message = (
         f"With gamma 0.9, your sweep gives `{board!r}` the value {shown[1]}, not {shown[0]}."
-        f" Its outcomes, as (chance, reward, old value), are: {told}."
+        f" What can follow: {told}."
     )
     raise Mistake(message, bug, picture_of_case((board,), *shown))
 
@@ -215,7 +223,8 @@ def target_bugs(sign: int) -> tuple[Bug, ...]:
         MISSING_DRAWS.like(like(ended=lambda after: after.outcome)),
         Bug(
             "occupied squares inside the max",
-            "A taken square's 0 would hide it when every real move loses. Use `step.after.moves`.",
+            "A stray 0, from a taken square or from starting the best at 0, hides it when every"
+            " real move loses. Take the max over `step.after.moves` alone.",
             (
                 like(values=lambda row, board: [0, *row.values()]),
                 like(values=lambda row, board: [0, *row.values()], ended=lambda after: False),
@@ -227,6 +236,11 @@ def target_bugs(sign: int) -> tuple[Bug, ...]:
             like(values=lambda row, board: [row[move] for move in board.moves]),
         ),
         NO_DISCOUNT.like(like(discount=1)),
+        Bug(
+            "the max is over the squares, not their values",
+            "Looping over a dict gives its keys. Look each move's value up.",
+            (like(values=lambda row, board: list(row) or [0]),),
+        ),
         Bug(
             "looking at the wrong board",
             "The future starts from `step.after`, not from `step.board`.",
@@ -247,9 +261,7 @@ def target_cases(plies: int) -> list[Case]:
         if plies == 2 and after.moves:
             after = after.play(rng.choice(after.moves))
             reward = float(after.outcome or 0)
-        steps.append(
-            Step(board, move, reward if not after.moves else rng.choice([0, -0.01]), after)
-        )
+        steps.append(Step(board, move, reward if not after.moves else 0.0, after))
         top, gaps = rng.choice([9, -1]), rng.choice([0, 0, 1, 9])
         for reply in after.moves[gaps:]:
             table.record(after, reply, rng.randint(-9, top) / 10)

@@ -94,7 +94,7 @@ GIVES_UP = Bug(
 )
 NO_WIN = Bug(
     "a line that does not win",
-    "A draw is no win. And when the rest of the game works, put your own move in front of it.",
+    "List only your own moves, in order, and not the agent's. A draw is no win.",
 )
 
 

@@ -1,0 +1,5 @@
+"""Endless practice by hand, with feedback."""
+
+from course.drills.view import drill
+
+__all__ = ["drill"]

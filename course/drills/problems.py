@@ -1,0 +1,180 @@
+"""Making a problem of each kind from a seed. The answers come from the real algorithms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from tictactoe.game import Board, NumberTree
+from tictactoe.learning import QTable, Step, q_update, two_player_target
+from tictactoe.sampling import Node, grow, uct
+from tictactoe.sampling.bandits import ucb1_terms
+from tictactoe.search import alphabeta, max_value, trace
+from tictactoe.search.outline import GameOutline, SearchOutline, Shown
+from tictactoe.words import listed, signed
+from widgets.drawing import svg
+from widgets.drawing.galleries import captioned, gallery
+from widgets.drawing.picture import Picture
+from widgets.tree.scene import Scene
+
+# Draws over something that can be picked, given its key and its width and height.
+Overlay = Callable[[str, float, float], str]
+
+
+@dataclass(frozen=True)
+class Problem:
+    task: str
+    draw: Callable[[Overlay], Picture]
+    working: str
+    # The answer is some numbers to fill in, or some things to pick.
+    blanks: dict[str, float] = field(default_factory=dict)
+    picks: frozenset[str] = frozenset()
+    picks_one: bool = False
+    solved: Picture | None = None
+    # Equal for two problems only if they are the same problem.
+    identity: str = ""
+
+
+def _tree(rng: Random, shapes: list[list[int]]) -> NumberTree:
+    leaves = rng.sample(range(1, 31), 12)
+
+    def branch(shape: list[int]) -> Any:
+        return [branch(shape[1:]) for _ in range(shape[0])] if shape else leaves.pop()
+
+    return NumberTree(branch(rng.choice(shapes)))
+
+
+def _drawn(tree: NumberTree, overlay: Overlay | None = None) -> Picture:
+    def on_leaves(shown: Shown) -> str:
+        is_leaf = shown.node.kind == "finished"
+        return overlay(str(shown.node.state), 36, 32) if overlay and is_leaf else ""
+
+    picture = Scene(GameOutline(tree)).still(on_leaves)
+    return Picture("", picture.body, picture.width, picture.height, picture.legend, str(tree))
+
+
+def back_up(rng: Random) -> Problem:
+    tree = _tree(rng, [[2, 2, 2], [3, 3], [2, 2, 3], [4, 3]])
+    scene = Scene(SearchOutline(trace(max_value, tree)))
+    values = {
+        shown.node.state.name: shown.value or 0 for shown in scene.root.walk() if shown.children
+    }
+    blanks = dict(sorted(values.items()))
+    return Problem(
+        "Back up the values, from the leaves to A.",
+        lambda _: _drawn(tree),
+        listed(f"{name} = {value}" for name, value in blanks.items()) + ".",
+        blanks,
+        solved=scene.still(),
+        identity=str(tree),
+    )
+
+
+def cuts(rng: Random) -> Problem:
+    seen = leaves = set[str]()
+    while seen == leaves:
+        tree = _tree(rng, [[3, 3], [2, 2, 2], [3, 2, 2], [2, 3, 2]])
+        leaves, seen = (
+            {str(node.state) for node in trace(search, tree).root.walk() if node.kind == "finished"}
+            for search in (max_value, alphabeta)
+        )
+    return Problem(
+        "Alpha-beta goes from left to right. Mark every leaf that it never looks at.",
+        lambda overlay: _drawn(tree, overlay),
+        f"It skips {listed(sorted(leaves - seen, key=int))}.",
+        picks=frozenset(leaves - seen),
+        solved=Scene(SearchOutline(trace(alphabeta, tree))).still(),
+        identity=str(tree),
+    )
+
+
+def _position(rng: Random, empties: int) -> Board:
+    board = Board()
+    while board.empties > empties:
+        board = after if (after := board.play(rng.choice(board.moves))).moves else Board()
+    return board
+
+
+def selection(rng: Random) -> Problem:
+    margin = 0.0
+    # A near tie would test only the calculator.
+    while margin < 0.03:
+        root, c = Node(_position(rng, 4)), rng.choice([0.5, 1, 2])
+        grow(root, rng.randint(9, 30), rng=rng)
+        children = sorted(root.children, key=lambda child: child.move)
+        terms = {child: ucb1_terms(child.total, child.visits, root.visits, c) for child in children}
+        second, first = sorted(map(sum, terms.values()))[-2:]
+        margin = first - second
+
+    def draw(overlay: Overlay) -> Picture:
+        parts = [
+            captioned(n.state, f"square {n.move}: {n.total:g}/{n.visits}", 108, n.move)
+            for n in children
+        ]
+        pickable = [
+            Picture(
+                "",
+                part.body + overlay(str(child.move), 108, 108),
+                part.width,
+                part.height,
+                "",
+                part.alt,
+            )
+            for part, child in zip(parts, children, strict=True)
+        ]
+        return gallery(
+            "", pickable, "total score/visits. UCB1 = mean + c × √(ln(all visits) / visits)"
+        )
+
+    sums = (f"{n.move}: {m:.2f} + {b:.2f} = {m + b:.2f}" for n, (m, b) in terms.items())
+    return Problem(
+        f"A node has {root.visits} visits, and c is {c:g}. Mark the child that MCTS selects next.",
+        draw,
+        f"Square {uct(root, c).move}. The sums are {'; '.join(sums)}.",
+        picks=frozenset([str(uct(root, c).move)]),
+        picks_one=True,
+        identity=f"{c} {children}",
+    )
+
+
+def update(rng: Random) -> Problem:
+    after = board = Board()
+    while not after.moves or after is board:
+        board = _position(rng, 5)
+        after = board.play(move := rng.choice(board.moves))
+    table, old = QTable(), rng.randint(-9, 9) / 10
+    alpha, gamma = rng.choice([0.1, 0.2, 0.5]), rng.choice([0.5, 0.9, 1])
+    for reply in after.moves:
+        table.record(after, reply, rng.randint(-9, 9) / 10)
+    target = two_player_target(table, Step(board, move, 0, after), gamma)
+    new, row = q_update(old, target, alpha), table.row(after)
+    parts = [
+        captioned(board, f"{board.to_move}'s Q before", 138, labels={move: signed(old)}),
+        captioned(
+            after,
+            f"{after.to_move}'s Q after {move}",
+            138,
+            move,
+            {m: signed(q) for m, q in row.items()},
+        ),
+    ]
+    return Problem(
+        f"In self-play, {board.to_move} plays {move} for a reward of 0. With α = {alpha:g} and"
+        f" γ = {gamma:g}, find the target and the new Q, to two decimal places.",
+        lambda _: gallery("", parts),
+        f"The opponent's best is {signed(max(row.values()))}, so the target is 0 − {gamma:g} × that"
+        f" = {target + 0:.2f}. New Q = {old:g} + {alpha:g} × (target − old) = {new + 0:.3f}.",
+        {"target": target, "new Q": new},
+        identity=f"{after} {row} {old} {alpha} {gamma}",
+    )
+
+
+KINDS = {"back-up": back_up, "cuts": cuts, "selection": selection, "q-update": update}
+
+
+def ringed(width: float, height: float) -> str:
+    """What a picked thing looks like."""
+    frame = svg.rect(-3, -3, width + 6, height + 6, "alert-line", 6)
+    return svg.tag("g", "", frame, stroke_width=3) + svg.tag("circle", "alert", cx=width, cy=0, r=6)

@@ -1,0 +1,90 @@
+"""A drill in a notebook."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from course.drills.problems import KINDS, ringed
+from tictactoe.errors import typed_number, unknown_name, whole_number
+from tictactoe.words import listed
+from widgets.drawing import svg
+from widgets.drawing.picture import Picture
+from widgets.live.screen import Screen, Step, button, text_box
+from widgets.live.view import LiveView
+
+# Answers are asked for to two decimal places.
+TOLERANCE = 0.0075
+
+
+class DrillView(LiveView):
+    def __init__(self, kind: str, seed: int) -> None:
+        self._kind, self._seed, self._number, self._first_time_right = kind, seed, 0, 0
+        self._on_next(None)
+        super().__init__()
+
+    def _on_next(self, _: None) -> None:
+        self._number += 1
+        self._task = KINDS[self._kind](Random(f"{self._seed} {self._number}"))
+        self._typed, self._picked = dict.fromkeys(self._task.blanks, ""), set[str]()
+        self._feedback, self._is_over = "", False
+
+    def _act(self, action: str, value: Any) -> None:
+        if action in self._typed:
+            self._typed[action] = value
+        else:
+            super()._act(action, value)
+
+    def _on_pick(self, key: str) -> None:
+        self._picked = {key} if self._task.picks_one else self._picked ^ {key}
+
+    def _on_check(self, _: None) -> None:
+        task = self._task
+        given = {name: typed_number(float, name, text) for name, text in self._typed.items()}
+        wrong = [name for name in given if not abs(given[name] - task.blanks[name]) <= TOLERANCE]
+        extra, missing = self._picked - task.picks, task.picks - self._picked
+        if not (wrong or extra or missing):
+            self._first_time_right += not self._feedback
+            self._feedback, self._is_over = "✓ Right.", True
+        elif wrong:
+            self._feedback = f"✗ Look again at {listed(wrong)}."
+        elif task.picks_one:
+            self._feedback = "✗ Another child has a higher mean plus bonus."
+        elif extra:
+            self._feedback = f"✗ Nothing seen so far rules out {listed(sorted(extra), 'or')}."
+        else:
+            self._feedback = f"✗ No mark is wrong, but there should be {len(missing)} more."
+
+    def _on_reveal(self, _: None) -> None:
+        self._feedback, self._is_over = "The answer:", True
+
+    def _overlay(self, key: str, width: float, height: float) -> str:
+        area = svg.rect(-3, -3, width + 6, height + 6, "unseen inviting", 6)
+        is_picked = key in self._picked
+        label = f"{key}, {'marked' if is_picked else 'not marked'}"
+        return ringed(width, height) * is_picked + svg.hotspot("pick", key, label, area)
+
+    def picture(self) -> Picture:
+        task = self._task
+        picture = task.solved if self._is_over and task.solved else task.draw(self._overlay)
+        return replace(picture, title=f"Drill {self._number}. {task.task}")
+
+    def _screen(self) -> Screen:
+        buttons = [
+            *(text_box(name, name, text, 4) for name, text in self._typed.items()),
+            button("check", "Check", not self._is_over, primary=not self._is_over),
+            button("reveal", "Show me", not self._is_over),
+            button("next", "Another", primary=self._is_over),
+        ]
+        sentence = f"{self._feedback} {self._task.working}" if self._is_over else self._feedback
+        tally = f"{self._first_time_right} of {self._number} right at the first try."
+        telling = Step(0, sentence, tally) if sentence else None
+        return Screen(self.picture(), [], buttons, telling=telling, stamp=str(self._number))
+
+
+def drill(kind: str, seed: int = 0) -> DrillView:
+    """Problems of one kind: "back-up", "cuts", "selection" or "q-update"."""
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise unknown_name("drill", kind, KINDS)
+    return DrillView(kind, whole_number("seed", seed, -(2**63), 2**63))

@@ -1,0 +1,1 @@
+"""Marking the notebooks of a whole class."""

@@ -1,0 +1,84 @@
+"""Runs one notebook's code and marks its answers, in a process of its own.
+
+It reads job.json in the current folder, and adds a line to marks.jsonl as each mark is known.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import linecache
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+import widgets
+from course.exercises.catalogue import exercise_named
+from course.exercises.checking import judge
+from course.grading.submissions import answer_name
+from tictactoe.errors import explain
+from tictactoe.guard import Stopped, after, run_guarded
+
+STATEMENT_SECONDS = 10
+IMPORT_SECONDS = 120
+# A statement that only calls one of these only shows something, and is not run.
+SHOWING = {*widgets.__all__, "check", "display", "drill", "audit", "match", "tournament"}
+
+
+def _only_shows(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            return name in SHOWING
+        case ast.With([ast.withitem(ast.Call(ast.Name("once_written")))]):
+            return True
+    return False
+
+
+def run_cells(cells: list[str], namespace: dict[str, Any]) -> list[str]:
+    """Statement by statement, so that a failure costs only what needs it. Returns the failures."""
+    failures = []
+    for number, cell in enumerate(cells, 1):
+        name, source = f"<cell {number}>", TransformerManager().transform_cell(cell)
+        linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
+        try:
+            statements = ast.parse(source, name).body
+        except (SyntaxError, ValueError, RecursionError) as error:
+            failures.append(f"code cell {number} has {explain(error)}")
+            continue
+        for statement in (statement for statement in statements if not _only_shows(statement)):
+            is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+            seconds = IMPORT_SECONDS if is_import else STATEMENT_SECONDS
+            try:
+                code = compile(ast.Module([statement], []), name, "exec")
+                run_guarded(partial(exec, code, namespace), after(seconds))
+            except Stopped:
+                failures.append(f"code cell {number} was stopped after {seconds} seconds")
+            except NotImplementedError:
+                pass
+            except BaseException as error:
+                failures.append(f"code cell {number} raised {explain(error)}")
+    return failures
+
+
+def main() -> None:
+    job = json.loads(Path("job.json").read_text(encoding="utf-8"))
+    exercises = [exercise_named(name) for name in job["exercises"]]
+    with Path("marks.jsonl").open("w", encoding="utf-8", buffering=1) as marks:
+        namespace: dict[str, Any] = {"__name__": "__main__", "display": lambda *_, **__: None}
+        failures = run_cells(job["cells"], namespace)
+        for exercise in exercises:
+            mark: dict[str, Any] = {"exercise": exercise.name}
+            if (name := answer_name(exercise.name)) in namespace:
+                verdict = judge(exercise, namespace[name])
+                mark |= {"status": verdict.status, "message": verdict.message}
+                mark |= {"bug": verdict.bug, "html": verdict.html()}
+            else:
+                cause = f" Note that {'; '.join(failures[:3])}." if failures else ""
+                mark |= {"status": "missing", "message": f"{name} is not defined.{cause}"}
+            marks.write(json.dumps(mark) + "\n")
+
+
+if __name__ == "__main__":
+    main()

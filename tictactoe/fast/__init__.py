@@ -1,0 +1,8 @@
+"""Two compiled kernels, MCTS and a solver. The readable versions remain the reference."""
+
+try:
+    import numba  # noqa: F401
+except ImportError as error:
+    raise ImportError(
+        "the compiled engine needs numba, which is not installed here: run `pip install numba`"
+    ) from error

@@ -1,0 +1,41 @@
+"""Compiling a kernel once, and saying so when it will take a moment."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numba
+from numba.core import event
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Without the GIL, so that a notebook's widgets answer while it runs."""
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """A kernel's helper. It must be in the kernel's file, for the cache watches only that one."""
+    return numba.njit(error_model="numpy")(function)
+
+
+class _Notice(event.Listener):
+    def __init__(self, what: str) -> None:
+        self.what = what
+
+    def on_start(self, _: object) -> None:
+        # In a notebook it would make the outputs differ from run to run. Lesson 10 says it instead.
+        if self.what and "ipykernel" not in sys.modules:
+            print(f"Compiling {self.what}. This takes a few seconds, once.", file=sys.stderr)
+        self.what = ""
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def announcing(what: str) -> Iterator[None]:
+    with event.install_listener("numba:compile", _Notice(what)):
+        yield

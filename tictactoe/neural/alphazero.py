@@ -1,0 +1,170 @@
+"""AlphaZero's training loop: search teaches the network, and the network guides the search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import isfinite
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+
+from tictactoe.errors import quote
+from tictactoe.game.board import Board
+from tictactoe.game.rules import Rules
+from tictactoe.learning import model_files
+from tictactoe.learning.model_files import count_in
+from tictactoe.learning.settings import AlphaZeroSettings
+from tictactoe.learning.trainer import PathLike, Progress, Trainer, require_functions
+from tictactoe.neural.network_files import checked_weights, save_tensors, tensors_in
+from tictactoe.neural.parts import ReplayBuffer
+from tictactoe.neural.threads import one_thread
+from tictactoe.neural.two_headed import AlphaZeroAgent, NetworkGuide, TwoHeaded, planes_of
+from tictactoe.sampling import guided
+from tictactoe.sampling.guided import Example
+from tictactoe.sampling.phases import Node
+
+KIND = "alphazero"
+SHIPPED = ("alphazero.pt", "alphazero-connect4.pt")
+
+
+class AlphaZero(Trainer):
+    """`rule`, `targets` and `turn` can be your own."""
+
+    settings: AlphaZeroSettings
+
+    def __init__(
+        self,
+        settings: AlphaZeroSettings | None = None,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        *,
+        rule: Callable[[Node, float], Node] = guided.puct,
+        targets: Callable[[Sequence[Node], Board], list[Example]] = guided.training_targets,
+        turn: Callable[[Example, dict[int, int]], Example] = guided.turned_example,
+    ) -> None:
+        if not isinstance(settings := settings or AlphaZeroSettings(), AlphaZeroSettings):
+            raise ValueError(f"settings must be like AlphaZeroSettings(), not {quote(settings)}")
+        super().__init__(settings, rules, seed)
+        require_functions(rule=rule, targets=targets, turn=turn)
+        self._rule, self._targets, self._turn = rule, targets, turn
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(self.seed)
+            self.network = TwoHeaded(self.rules, settings.channels, settings.layers)
+        self.optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=0.01)
+        self.buffer = ReplayBuffer(settings.buffer)
+
+    def _opening(self, rng: Random) -> Board:
+        board = Board(self.rules)
+        for _ in range(rng.randint(0, self.settings.opening_moves)):
+            if (after := board.play(rng.choice(board.moves))).moves:
+                board = after
+        return board
+
+    def _self_play(self, games: int, rng: Random) -> list[Example]:
+        settings, guide = self.settings, NetworkGuide(self.network, torch.float32)
+        stir = partial(guided.add_noise, share=settings.noise, rng=rng)
+        playing: list[tuple[Board, list[Node]]] = [(self._opening(rng), []) for _ in range(games)]
+        examples: list[Example] = []
+
+        def rule(node: Node) -> Node:
+            return self._rule(node, settings.c)
+
+        while playing:
+            boards, going_on = [board for board, _ in playing], []
+            roots = guided.guided_search(boards, guide, settings.simulations, rule, stir)
+            for root, (_, searches) in zip(roots, playing, strict=True):
+                visits = [child.visits for child in root.children]
+                chosen = root.children[visits.index(max(visits))]
+                if len(searches) < settings.sampled_moves:
+                    (chosen,) = rng.choices(root.children, visits)
+                for child in root.children:
+                    child.children = []  # Only the root's visits are needed from here on.
+                searches.append(root)
+                if chosen.state.moves:
+                    going_on.append((chosen.state, searches))
+                else:
+                    examples += self._targets(searches, chosen.state)
+            playing = going_on
+        return examples
+
+    def _remember(self, examples: list[Example]) -> None:
+        symmetries = self.rules.symmetries if self.settings.symmetry else self.rules.symmetries[:1]
+        turned = [self._turn(example, symmetry) for example in examples for symmetry in symmetries]
+        size = self.rules.size
+        rows = np.zeros((len(turned), 4 * size + 1), np.float16)
+        rows[:, : 3 * size] = planes_of([board for board, _, _ in turned]).reshape(len(turned), -1)
+        for row, (_, policy, value) in zip(rows, turned, strict=True):
+            row[[3 * size - 1 + move for move in policy]], row[-1] = list(policy.values()), value
+            self.buffer.add(row.tobytes())
+
+    def _update(self, rng: Random) -> float:
+        rules, sample = self.rules, self.buffer.sample(self.settings.batch, rng)
+        rows = np.frombuffer(b"".join(sample), np.float16).reshape(len(sample), -1)
+        planes, policy, value = torch.split(
+            torch.tensor(rows).float(), [3 * rules.size, rules.size, 1], 1
+        )
+        logs, guess = self.network(planes.reshape(-1, 3, rules.rows, rules.columns))
+        loss = -(policy * logs).sum(dim=1).mean() + ((guess - value[:, 0]) ** 2).mean()
+        if not isfinite(number := float(loss.item())):
+            raise ValueError(f"the loss was {number}: check the training targets")
+        self.optimiser.zero_grad()
+        loss.backward()
+        self.optimiser.step()
+        self.updates += 1
+        return number
+
+    def _advance(self, most_games: int) -> Progress:
+        settings, rng = self.settings, Random(f"{self.seed} {self.games}")
+        games = min(settings.round_games, settings.games - self.games)
+        cooling = min(1, 2 * (1 - self.games / settings.games))
+        self.optimiser.param_groups[0]["lr"] = settings.learning_rate * cooling
+        with one_thread():
+            self._remember(self._self_play(games, rng))
+            losses = [self._update(rng) for _ in range(settings.round_updates)]
+        self.games += games
+        return Progress(self.games, self.updates, None, sum(losses) / len(losses))
+
+    def agent(self, seed: int | None = None) -> AlphaZeroAgent:
+        return AlphaZeroAgent(KIND, seed, {self.rules: self.network}, self.settings)
+
+    def save(self, path: PathLike) -> None:
+        counts = {"seed": self.seed, "games": self.games, "updates": self.updates}
+        header = model_files.header(KIND, self.rules, self.settings, **counts)
+        save_tensors(path, header | {"network": self.network.state_dict()})
+
+    @classmethod
+    def load(cls, path: PathLike, **changes: object) -> AlphaZero:
+        """A saved run, ready to go on. Its buffer starts empty, and refills from new games."""
+        with model_files.reading(path, KIND) as data:
+            rules, saved, network = _contents(content := tensors_in(data))
+            seed, games, updates = (count_in(content, n) for n in ("seed", "games", "updates"))
+        settings = saved.changed(**changes)
+        if (settings.channels, settings.layers) != (saved.channels, saved.layers):
+            raise ValueError("channels and layers cannot change when a run is resumed")
+        trainer = cls(settings, rules, seed)
+        trainer.network.load_state_dict(network.state_dict())
+        trainer.games, trainer.updates = games, updates
+        return trainer
+
+
+def _contents(content: dict[str, Any]) -> tuple[Rules, AlphaZeroSettings, TwoHeaded]:
+    rules = model_files.rules_in(content, KIND)
+    settings = AlphaZeroSettings().changed(**content["settings"])
+    with torch.device("meta"):
+        network = TwoHeaded(rules, settings.channels, settings.layers)
+    network.load_state_dict(checked_weights(content["network"], network), assign=True)
+    return rules, settings, network
+
+
+def load_agent(
+    name: str, seed: int | None, path: PathLike | None, simulations: int | None = None
+) -> AlphaZeroAgent:
+    networks = {}
+    for file in [path] if path else [model_files.SHIPPED / shipped for shipped in SHIPPED]:
+        with model_files.reading(file, KIND) as data:
+            rules, settings, network = _contents(tensors_in(data))
+            networks[rules] = network
+    return AlphaZeroAgent(name, seed, networks, settings, simulations)

@@ -1,0 +1,89 @@
+"""Ways to search less and still prove the value. Lesson 10 lists these functions as they stand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tictactoe.game.board import Board, require_board
+from tictactoe.game.lines import winning_squares
+from tictactoe.game.state import Move, State, Wrapper, require_state, unwrap
+from tictactoe.search.ordering import centre_first
+
+Bounds = dict[Any, tuple[float, float]]
+
+
+def table_search(state: State, table: Bounds, alpha: float = -1, beta: float = 1) -> float:
+    """Alpha-beta that keeps, for each position, the bounds that it has proved."""
+    if state.outcome is not None:
+        return state.outcome
+    lower, upper = table.get(state, (-1, 1))
+    if lower >= beta or lower == upper:
+        return lower
+    if upper <= alpha:
+        return upper
+    best = -1.0
+    for move in state.moves:
+        value = -table_search(state.play(move), table, -beta, -max(alpha, best))
+        best = max(best, value)
+        if best >= beta:
+            break
+    if best > alpha:
+        lower = best
+    if best < beta:
+        upper = best
+    table[state] = (lower, upper)
+    return best
+
+
+def forced_moves(board: Board) -> list[int]:
+    """The only moves worth trying: a win, or else a block, or else all."""
+    opponent = "O" if board.to_move == "X" else "X"
+    wins = winning_squares(board, board.to_move)
+    blocks = winning_squares(board, opponent)
+    return wins[:1] or blocks[:1] or centre_first(board)
+
+
+def to_bits(squares: Sequence[int]) -> int:
+    """One number, in which bit s is 1 for each square s."""
+    return sum(1 << square for square in squares)
+
+
+def has_line(marks: int, lines: Sequence[int]) -> bool:
+    """Whether these marks fill one of the lines. All are given as bits."""
+    return any(marks & line == line for line in lines)
+
+
+class _Narrowed(Wrapper):
+    __slots__ = ("_moves_of",)
+
+    def __init__(self, inner: State, moves_of: Callable[[Any], Sequence[Move]]) -> None:
+        self.inner, self._moves_of = inner, moves_of
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        return tuple(self._moves_of(unwrap(self.inner))) if self.inner.moves else ()
+
+    def play(self, move: Move) -> _Narrowed:
+        return _Narrowed(self.inner.play(move), self._moves_of)
+
+
+def with_moves(state: State, moves_of: Callable[[Any], Sequence[Move]]) -> State:
+    """The same game, in which a search sees only the moves that `moves_of(state)` lists."""
+    require_state(state)
+    return _Narrowed(state, moves_of)
+
+
+class _UpToSymmetry(Wrapper):
+    __slots__ = ()
+
+    def __init__(self, inner: Board) -> None:
+        self.inner = inner.canonical()[0]
+
+    def play(self, move: Move) -> _UpToSymmetry:
+        return _UpToSymmetry(self.inner.play(move))
+
+
+def up_to_symmetry(board: Board) -> State:
+    """The same game, turned to its canonical form after each move."""
+    return _UpToSymmetry(require_board(board))
