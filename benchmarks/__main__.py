@@ -8,7 +8,7 @@ import sys
 
 from tictactoe.errors import unknown_name
 
-GROUPS = ["search", "mcts", "compiled", "learning", "alphazero", "views"]
+GROUPS = ["search", "mcts", "compiled", "learning", "alphazero", "views", "lessons", "grading"]
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)} (default: all)")

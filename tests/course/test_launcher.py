@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from course.launcher import environment
-from course.launcher.folder import copy_lessons
+from course.launcher.folder import RECORD, copy_lessons, outdated
 from course.launcher.lab import jupyter_command
 from course.syllabus import CLONE, FIRST_PAGE, SHIPPED, notebooks
 
@@ -119,3 +119,18 @@ def test_the_command_serves_the_lessons_on_localhost_behind_a_token(tmp_path):
     finally:
         server.terminate()
         server.wait(60)
+
+
+def test_after_an_upgrade_a_fresh_copy_goes_beside_the_learners(tmp_path):
+    copy_lessons(SHIPPED, tmp_path)
+    assert outdated(SHIPPED, tmp_path) == []
+    (tmp_path / RECORD).write_bytes(
+        (Path(__file__).parent / "stored" / "copies-v1.json").read_bytes()
+    )
+    for name in ("01-the-game.ipynb", "01-the-game-v2.ipynb"):
+        (tmp_path / name).write_text("mine")
+    assert copy_lessons(SHIPPED, tmp_path) == [] and outdated(SHIPPED, tmp_path) == [notebooks()[1]]
+    assert copy_lessons(SHIPPED, tmp_path, fresh=True) == [tmp_path / "01-the-game-v3.ipynb"]
+    assert (tmp_path / "01-the-game.ipynb").read_text() == "mine" and outdated(
+        SHIPPED, tmp_path
+    ) == []

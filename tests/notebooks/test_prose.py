@@ -8,6 +8,7 @@ import pytest
 from course.experiments import final_results, measured
 from tests.oracle import brute_force, unfinished
 from tictactoe import Board, Rules, audit, make_agent
+from tictactoe.game import Nim
 from tictactoe.game.size import estimate_nodes
 from tictactoe.judging.games import losing_move
 from tictactoe.search import alphabeta
@@ -78,3 +79,10 @@ def test_09_what_the_stored_results_show():
     assert hidden["network"] == pytest.approx(500 / 6, abs=3)
     right, wrong = measured("dqn-loss").values()
     assert all(wrong[games] < right[games] for games in right)
+
+
+def test_12_one_first_move_wins_and_the_winner_changes_with_the_game():
+    start = Nim((3, 4, 5))
+    assert [move for move in start.moves if alphabeta(start.play(move)) < 0] == [(0, 2)]
+    even, wide, close, blind = (fmean(runs) for runs in final_results("equal-time").values())
+    assert even == 50 and wide < 25 and 30 < close < 70 and blind > 90

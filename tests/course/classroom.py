@@ -1,0 +1,49 @@
+"""A made-up class, with the marks that each student should get."""
+
+import nbformat
+
+from course.exercises.catalogue import BY_LESSON, exercise_named
+from course.syllabus import notebooks
+
+KINDS = ("right", "partly", "untouched", "damaged", "endless")
+EXPECTED = {
+    "right": [1, 1, 1, 1, 1],
+    "partly": [1, 1, 0, 0, 1],
+    "untouched": [0] * 5,
+    "damaged": [0] * 5,
+    "endless": [1, 1, 1, 1, 0],
+}
+
+
+def solved(lesson, **changes):
+    """The real notebook with its solutions pasted in. A change is (old, new) for one exercise."""
+    notebook = nbformat.read(notebooks()[lesson], 4)
+    for cell in notebook.cells:
+        if name := cell.metadata.get("exercise"):
+            cell.source = exercise_named(name).solution_source.replace(*changes.get(name, ("", "")))
+    assert set(changes) <= set(BY_LESSON[lesson])
+    return nbformat.writes(notebook)
+
+
+def lesson_02(kind):
+    shipped = notebooks()[2].read_text(encoding="utf-8")
+    if kind in ("untouched", "damaged"):
+        return shipped if kind == "untouched" else shipped[:5000]
+    changes = {
+        "right": {},
+        "partly": {"negamax": ("-my_", "my_"), "best_move": ("def ", "deff ")},
+        "endless": {"quick_negamax": ("    if board", "    while True: pass\n    if board")},
+    }
+    return solved(2, **changes[kind])
+
+
+def make_class(folder, size):
+    """Returns each student's expected marks."""
+    expected = {}
+    for number in range(size):
+        kind = KINDS[number % len(KINDS)]
+        (own := folder / f"{kind}-{number}").mkdir(parents=True)
+        name = "homework (1).ipynb" if number % 2 else notebooks()[2].name
+        (own / name).write_text(lesson_02(kind), encoding="utf-8")
+        expected[own.name] = EXPECTED[kind]
+    return expected
