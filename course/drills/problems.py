@@ -30,6 +30,8 @@ class Problem:
     working: str
     # The answer is some numbers to fill in, or some things to pick.
     blanks: dict[str, float] = field(default_factory=dict)
+    # For a blank: a likely wrong answer, and what to say to it.
+    traps: dict[str, tuple[float, str]] = field(default_factory=dict)
     picks: frozenset[str] = frozenset()
     picks_one: bool = False
     solved: Picture | None = None
@@ -61,12 +63,18 @@ def back_up(rng: Random) -> Problem:
     values = {
         shown.node.state.name: shown.value or 0 for shown in scene.root.walk() if shown.children
     }
-    blanks = dict(sorted(values.items()))
+    blanks, traps = dict(sorted(values.items())), {}
+    for shown in (shown for shown in scene.root.walk() if shown.children):
+        name, below = shown.node.state.name, [child.value or 0 for child in shown.children]
+        wish = "largest" if shown.maximises else "smallest"
+        other = min(below) if shown.maximises else max(below)
+        traps[name] = other, f"{name} is {shown.mover}'s, so it takes the {wish}."
     return Problem(
         "Back up the values, from the leaves to A.",
         lambda _: _drawn(tree),
         listed(f"{name} = {value}" for name, value in blanks.items()) + ".",
         blanks,
+        traps,
         solved=scene.still(),
         identity=str(tree),
     )
@@ -128,7 +136,7 @@ def selection(rng: Random) -> Problem:
             "", pickable, "total score/visits. UCB1 = mean + c × √(ln(all visits) / visits)"
         )
 
-    sums = (f"{n.move}: {m:.2f} + {b:.2f} = {m + b:.2f}" for n, (m, b) in terms.items())
+    sums = (f"{n.move}: {m:.2f} + {b:.2f}" for n, (m, b) in terms.items())
     return Problem(
         f"A node has {root.visits} visits, and c is {c:g}. Mark the child that MCTS selects next.",
         draw,
@@ -162,11 +170,13 @@ def update(rng: Random) -> Problem:
     ]
     return Problem(
         f"In self-play, {board.to_move} plays {move} for a reward of 0. With α = {alpha:g} and"
-        f" γ = {gamma:g}, find the target and the new Q, to two decimal places.",
+        f" γ = {gamma:g}, find the target and the new Q, without rounding.",
         lambda _: gallery("", parts),
         f"The opponent's best is {signed(max(row.values()))}, so the target is 0 − {gamma:g} × that"
-        f" = {target + 0:.2f}. New Q = {old:g} + {alpha:g} × (target − old) = {new + 0:.3f}.",
+        f" = {round(target, 4) + 0:g}."
+        f" New Q = {old:g} + {alpha:g} × (target − old) = {round(new, 4) + 0:g}.",
         {"target": target, "new Q": new},
+        {"target": (-target, "The next board is the opponent's, so subtract its best Q.")},
         identity=f"{after} {row} {old} {alpha} {gamma}",
     )
 

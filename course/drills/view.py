@@ -14,7 +14,7 @@ from widgets.drawing.picture import Picture
 from widgets.live.screen import Screen, Step, button, text_box
 from widgets.live.view import LiveView
 
-# Answers are asked for to two decimal places.
+# An answer rounded to two decimal places is accepted.
 TOLERANCE = 0.0075
 
 
@@ -41,6 +41,10 @@ class DrillView(LiveView):
 
     def _on_check(self, _: None) -> None:
         task = self._task
+        if not all(text.strip() for text in self._typed.values()):
+            raise ValueError("fill in every box first")
+        if task.picks and not self._picked:
+            raise ValueError("click on the picture to mark your answer first")
         given = {name: typed_number(float, name, text) for name, text in self._typed.items()}
         wrong = [name for name in given if not abs(given[name] - task.blanks[name]) <= TOLERANCE]
         extra, missing = self._picked - task.picks, task.picks - self._picked
@@ -48,7 +52,13 @@ class DrillView(LiveView):
             self._first_time_right += not self._feedback
             self._feedback, self._is_over = "✓ Right.", True
         elif wrong:
-            self._feedback = f"✗ Look again at {listed(wrong)}."
+            traps = {name: task.traps[name] for name in wrong if name in task.traps}
+            advice = [
+                words
+                for name, (value, words) in traps.items()
+                if abs(given[name] - value) <= TOLERANCE
+            ]
+            self._feedback = " ".join([f"✗ Look again at {listed(wrong)}.", *advice[-1:]])
         elif task.picks_one:
             self._feedback = "✗ Another child has a higher mean plus bonus."
         elif extra:
@@ -79,8 +89,10 @@ class DrillView(LiveView):
         ]
         sentence = f"{self._feedback} {self._task.working}" if self._is_over else self._feedback
         tally = f"{self._first_time_right} of {self._number} right at the first try."
-        telling = Step(0, sentence, tally) if sentence else None
-        return Screen(self.picture(), [], buttons, telling=telling, stamp=str(self._number))
+        screen = Screen(self.picture(), [], buttons, stamp=str(self._number))
+        screen.telling = Step(0, sentence, tally) if self._is_over else None
+        screen.problem = "" if self._is_over else sentence
+        return screen
 
 
 def drill(kind: str, seed: int = 0) -> DrillView:

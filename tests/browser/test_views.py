@@ -140,3 +140,15 @@ def test_starting_playing_stopping_and_resuming_a_training_run(lab):
         expect(title).to_contain_text("Training")
         press(view, "Stop")
         expect(title).to_contain_text("Stopped")
+
+
+def test_a_drill_by_keyboard_alone(lab):
+    with lab.scratch("from course.drills import drill; drill('q-update')") as notebook:
+        view, keyboard = settled(notebook.views.first), notebook.page.keyboard
+        view.get_by_label("target").focus()
+        for key in ("9", "Tab", "9", "Enter"):
+            keyboard.press(key)
+        expect(view.locator(".problem")).to_contain_text("Look again at target and new Q")
+        for key in ("Tab", "Enter"):
+            keyboard.press(key)
+        expect(view.locator(".sentence")).to_contain_text("The answer:")

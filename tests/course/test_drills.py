@@ -57,7 +57,11 @@ def test_a_wrong_try_a_right_one_and_another_problem(kind):
     task = view._task
     for name in task.blanks:
         send(view, name, "99")
-    assert send(view, "check")["telling"]["sentence"].startswith("✗")
+    spots = re.findall(r'data-key="(\d+)"', view._shown["picture"])
+    for key in [key for key in spots if key not in task.picks][:1]:
+        send(view, "pick", key)
+    assert send(view, "check")["problem"].startswith("✗")
+    view._picked.clear()
     for name, value in task.blanks.items():
         send(view, name, f"{value:.2f}")
     for key in task.picks:

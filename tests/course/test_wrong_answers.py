@@ -305,7 +305,7 @@ WRONG = {
         ("a bound cached as exact", "(lower, upper)\n    return", "(best, best)\n    return"),
         ("a bound is trusted too far", "lower >= beta or lower == upper", "lower > -1"),
         ("nothing is stored", "table[state] = (lower, upper)", "pass"),
-        ("the table is never read", "table.get(state, (-1, 1))", "-1, 1"),
+        ("the table saves too little", "table.get(state, (-1, 1))", "-1, 1"),
     ],
     "forced_moves": [
         ("blocking before winning", "wins[:1] or blocks[:1]", "blocks or wins"),
@@ -320,6 +320,7 @@ WRONG = {
     "puct": [
         ("the wrong mean for an unvisited child", " if child.visits else 0.5", ""),
         ("the wrong mean for an unvisited child", "0.5", "0"),
+        ("a bracket is missing", "(1 + child.visits)", "1 + child.visits"),
         ("the prior is left out", " * child.prior", ""),
         ("parent's and child's visits swapped", "shared * child.prior / (1 + child.visits)", "c * child.prior * sqrt(child.visits) / (1 + node.visits)"),
     ],

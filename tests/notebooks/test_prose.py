@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 from course.experiments import final_results, measured
+from course.syllabus import notebooks
 from tests.oracle import brute_force, unfinished
 from tictactoe import Board, Rules, audit, make_agent
 from tictactoe.game import Nim
@@ -86,3 +87,8 @@ def test_12_one_first_move_wins_and_the_winner_changes_with_the_game():
     assert [move for move in start.moves if alphabeta(start.play(move)) < 0] == [(0, 2)]
     even, wide, close, blind = (fmean(runs) for runs in final_results("equal-time").values())
     assert even == 50 and wide < 25 and 30 < close < 70 and blind > 90
+
+
+def test_10_the_tree_shows_remembered_positions_and_12_mcts_finds_the_win():
+    ten, twelve = (notebooks()[lesson].read_text(encoding="utf-8") for lesson in (10, 12))
+    assert ten.count(">↺ ") >= 2 and "move (2, 1) leads" in twelve

@@ -26,9 +26,7 @@ def captioned(
     grid = Grid.fitting(board.rules, side, least=side / 5, most=side / 3)
     body = grid.position(board, last) + grid.labels(labels or {}, best) + grid.numbers(board.moves)
     width = max(grid.width, side)
-    words, height = svg.paragraph(
-        grid.width / 2, grid.height + 4, caption, width + 14, "middle", 12
-    )
+    words, height = svg.paragraph(grid.width / 2, grid.height + 4, caption, width + 4, "middle", 12)
     height += grid.height + (4 if caption else 0)
     return Picture("", body + words, width, height, description=f"{board} {caption}".strip())
 

@@ -33,7 +33,9 @@ class Axis:
     def ticks(self) -> list[float]:
         if self.logarithmic:
             powers = range(math.ceil(math.log10(self.low)), math.floor(math.log10(self.high)) + 1)
-            return [10.0**power for power in powers] or [self.low, self.high]
+            tens = [10.0**power for power in powers]
+            threes = [3 * ten for ten in tens if 3 * ten <= self.high and len(tens) < 3]
+            return tens + threes or [self.low, self.high]
         rough = (self.high - self.low or 1) / 6
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)

@@ -57,6 +57,14 @@ function makeControl(control, row, send) {
   if (control.kind === "switch") input.type = "checkbox";
   if (control.kind === "text") Object.assign(input, { size: control.size, spellcheck: false });
   input.onchange = () => send(control.name, input[field]);
+  // Enter submits, where the row has a main button. Moving the focus there first sends the text.
+  input.onkeydown = (event) => {
+    const main = event.key === "Enter" && control.kind === "text" && row.querySelector(".primary");
+    if (!main) return;
+    event.preventDefault();
+    main.focus();
+    main.click();
+  };
   let before = {};
   return (now) => {
     caption.textContent = now.label;

@@ -72,15 +72,17 @@ def _selection(moment: Moment) -> str:
 def _ucb_bars(moment: Moment, depth: int, parent: Node, chosen: Node) -> str:
     terms = {child: (mean, min(bonus, 99)) for child, (mean, bonus) in moment.terms(parent).items()}
     top = sorted(terms, key=lambda child: (child is not chosen, -sum(terms[child])))[:MOST_ROWS]
-    scale = 84 / (max(map(sum, terms.values()), default=1) or 1)
+    names = {child: shortened(str(child.move).replace(" ", ""), 7) for child in terms}
+    left = 7 + max([14, *(svg.text_width(name, 11) for name in names.values())])
+    scale = (105 - left) / (max(map(sum, terms.values()), default=1) or 1)
     drawn = svg.text(0, 12, f"{depth + 1}. {moment.mover(depth)}: mean + bonus", "soft", 12)
     for row, child in enumerate(child for child in terms if child in top):
         (mean, bonus), y = terms[child], 21 + row * ROW
         weight = "bold" if child is chosen else "soft"
         drawn += svg.rect(-3, y - 1.5, WIDTH / 3 - 4, ROW - 1, "last", 3) if child is chosen else ""
-        drawn += svg.text(16, y + 10.5, shortened(str(child.move), 3), f"end {weight}", 11)
-        drawn += svg.rect(21, y + 1, max(0, mean) * scale, 11, "good")
-        drawn += svg.rect(21 + max(0, mean) * scale, y + 1, bonus * scale, 11, "neutral faded")
+        drawn += svg.text(left - 5, y + 10.5, names[child], f"end {weight}", 11)
+        drawn += svg.rect(left, y + 1, max(0, mean) * scale, 11, "good")
+        drawn += svg.rect(left + max(0, mean) * scale, y + 1, bonus * scale, 11, "neutral faded")
         drawn += svg.text(110, y + 10.5, f"{mean:.2f} + {bonus:.2f}", weight, 11)
     return drawn
 

@@ -93,8 +93,14 @@ def tree_picture(moment: Moment) -> Picture:
     depths = range(1, 1 + max(places[node][1] for node in present))
     for depth in depths:
         y, mover = depth * pitch + glyphs.height / 2, moment.mover(depth - 1)
-        nodes += svg.text(0, y - 3, f"{mover} moved", f"bold {moment.colour(depth - 1)}", 12)
-        nodes += svg.text(0, y + 12, f"{mover}'s scores", "soft", 11)
+        nodes += svg.text(
+            0,
+            y - 3,
+            f"{mover} moved" if len(mover) < 4 else mover,
+            f"bold {moment.colour(depth - 1)}",
+            12,
+        )
+        nodes += svg.text(0, y + 12, f"{mover}'s scores" if len(mover) < 4 else "moved", "soft", 11)
     width = max(x for x, _ in places.values()) + glyphs.column / 2
     height = (1 + max(depth for _, depth in places.values())) * pitch - EDGE
     return Picture("", edges + nodes, width, height)

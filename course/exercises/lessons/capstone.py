@@ -29,7 +29,8 @@ CHANGES = Bug(
     "the state changes in place", "`play` must leave `self` alone, and return a new game."
 )
 WRONG_RESULT = Bug(
-    "the new state is wrong", "Its `heaps` are a tuple, with `take` fewer sticks in that one heap."
+    "the new state is wrong",
+    "Return a `MyNim`, whose `heaps` are a tuple with fewer sticks in one heap.",
 )
 
 

@@ -24,7 +24,11 @@ MISREAD = Bug(
     "An entry ends the search only if `lower >= beta`, or `upper <= alpha`, or the two are equal.",
 )
 NOT_STORED = Bug("nothing is stored", "Before you return, set `table[state] = (lower, upper)`.")
-NOT_READ = Bug("the table is never read", "Look the state up before the loop, and pass `table` on.")
+NOT_READ = Bug(
+    "the table saves too little",
+    "Look the state up before the loop, and pass `table` on. When you store, compare `best` with"
+    " the `alpha` that you were given, not with one that you have raised.",
+)
 WINDOWS = [(0, 1), (-1, 0), (-1, 1)]
 
 
@@ -56,7 +60,9 @@ def _examine_table(trial: Trial) -> str:
         raise Mistake("After a whole search, the table is still empty.", NOT_STORED)
     enough = count_nodes(lambda state: shortcuts.table_search(state, {}), start)
     if nodes > 1.5 * enough:
-        raise Mistake(f"On `{start!r}` it visits {nodes:,} nodes, where {enough} do.", NOT_READ)
+        raise Mistake(
+            f"On `{start!r}` it visits {nodes:,} nodes, and {enough} are enough.", NOT_READ
+        )
     return "Every bound that it stores is true, and the table saves it work."
 
 
@@ -75,7 +81,10 @@ TABLE = Exercise(
 )
 
 BLOCKS_FIRST = Bug("blocking before winning", "A win ends the game, so look for one first.")
-KEEPS_LOSERS = Bug("hopeless moves are kept", "With a win or a block to hand, return only that.")
+KEEPS_LOSERS = Bug(
+    "hopeless moves are kept",
+    "If you can win, return only that. If you must block, return only the block.",
+)
 DROPS_MOVES = Bug("a quiet position loses moves", "With no threats, every legal move might matter.")
 
 
@@ -90,7 +99,11 @@ def _examine_forced(trial: Trial) -> str:
         if not (wins or blocks) and sorted(got) != list(board.moves):
             raise trial.mistake(f"returned {written(got)}, though nothing is forced", DROPS_MOVES)
         if (wins or blocks) and not set(got) <= set(wins or blocks):
-            bug = BLOCKS_FIRST if set(got) <= set(blocks) else KEEPS_LOSERS
+            bug = (
+                BLOCKS_FIRST
+                if wins and set(got) <= set(blocks) and len(got) < len(board.moves)
+                else KEEPS_LOSERS
+            )
             raise trial.mistake(f"returned {written(got)}, but only {wins or blocks} matters", bug)
     return "It keeps only a win or a block when there is one, and every move when there is none."
 

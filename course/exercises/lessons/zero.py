@@ -44,6 +44,10 @@ def _puct(
     return best
 
 
+def _puct_without_brackets(node: Node, c: float) -> AnyOf:
+    return _puct(bonus=lambda n, whole: n.prior * sqrt(whole) + n.visits / c)(node, c)
+
+
 PUCT_BUGS = (
     Bug(
         "the wrong mean for an unvisited child",
@@ -54,6 +58,11 @@ PUCT_BUGS = (
         "the prior is left out",
         "Each child's bonus is multiplied by `child.prior`.",
         (_puct(bonus=lambda n, whole: sqrt(whole) / (1 + n.visits)),),
+    ),
+    Bug(
+        "a bracket is missing",
+        "Divide by `(1 + child.visits)`, with the brackets.",
+        (_puct_without_brackets,),
     ),
     Bug(
         "parent's and child's visits swapped",
