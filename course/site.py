@@ -18,6 +18,9 @@ from widgets.drawing.svg import escape
 
 STYLE = f"""
 .prompt, .anchor-link {{ display: none }}
+/* On a phone a wide picture scrolls, rather than shrink until it cannot be read. */
+.output_html {{ overflow-x: auto }}
+.output_html > img {{ max-width: max(100%, 580px) }}
 .input_area pre {{ margin: 8px 0; padding: 8px 10px; border-radius: 6px; background: #8881 }}
 nav {{ display: flex; flex-wrap: wrap; gap: 6px 18px; padding: 10px 0; font-size: 0.9em }}
 blockquote {{ margin-left: 0; padding-left: 14px; border-left: 4px solid #8886 }}

@@ -27,7 +27,7 @@ _WITHOUT_TORCH = {
     5: (rollouts.ROLLOUT, rollouts.FLAT, rollouts.UCB1),
     6: (mcts.UCT, mcts.SELECT, mcts.EXPAND, mcts.SIMULATE, mcts.BACKPROPAGATE, mcts.REUSE),
     7: (rewards.SWEEP, rewards.EPSILON_GREEDY, rewards.TARGET, rewards.Q_UPDATE),
-    8: (self_play.TARGET, self_play.SHARED_KEY, self_play.BEAT),
+    8: (self_play.TARGET, self_play.BEAT, self_play.SHARED_KEY),
     10: (solving.TABLE, solving.FORCED, solving.HAS_LINE),
     11: (zero.PUCT, zero.TARGETS, zero.TURN),
     12: (capstone.NIM, capstone.PLAYER, capstone.EXPOSE),

@@ -8,6 +8,17 @@ from course.syllabus import notebooks
 
 PICTURES = ".jp-OutputArea img"
 
+STOPS = "button:visible, select:visible, input:visible, .hotspot[tabindex='0']"
+
+
+def assert_tab_reaches_everything(page, view):
+    stops = view.locator(STOPS)
+    assert bool(view.locator(".hotspot").count()) == view.locator(".hotspot[tabindex='0']").count()
+    stops.first.focus()
+    for _ in range(stops.count() - 1):
+        page.keyboard.press("Tab")
+    expect(stops.last).to_be_focused(timeout=5000)
+
 
 @pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
 def test_a_lesson_shows_its_pictures_unrun_and_comes_alive_when_run(lab, path):
@@ -25,6 +36,9 @@ def test_a_lesson_shows_its_pictures_unrun_and_comes_alive_when_run(lab, path):
         assert notebook.views.count() > 0
         assert notebook.errors == notebook.script_errors == notebook.foreign_requests == []
         assert not re.search("model not found|Error displaying", notebook.page.inner_text("body"))
+
+        for view in notebook.views.all():
+            assert_tab_reaches_everything(notebook.page, view)
 
         notebook.command("docmanager:save")
         assert "widget-view" not in (lab.folder / path.name).read_text(encoding="utf-8")

@@ -120,8 +120,8 @@ def test_a_slider_and_a_large_board_that_answers_while_its_agent_thinks(lab):
 
 
 def test_starting_playing_stopping_and_resuming_a_training_run(lab):
-    cell = "from tictactoe.learning import *; from widgets import *"
-    "; dashboard(DQNSettings(games=10**7))"
+    imports = "from tictactoe.learning import *; from widgets import *"
+    cell = f"{imports}; dashboard(DQNSettings(games=10**7))"
     with lab.scratch(cell, "6 * 7") as notebook:
         view = settled(notebook.views.first)
         title = view.locator(".title")
@@ -145,7 +145,7 @@ def test_starting_playing_stopping_and_resuming_a_training_run(lab):
 def test_a_drill_by_keyboard_alone(lab):
     with lab.scratch("from course.drills import drill; drill('q-update')") as notebook:
         view, keyboard = settled(notebook.views.first), notebook.page.keyboard
-        view.get_by_label("target").focus()
+        view.get_by_label("target", exact=True).focus()
         for key in ("9", "Tab", "9", "Enter"):
             keyboard.press(key)
         expect(view.locator(".problem")).to_contain_text("Look again at target and new Q")

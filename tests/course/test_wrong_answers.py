@@ -308,7 +308,7 @@ WRONG = {
         ("the table saves too little", "table.get(state, (-1, 1))", "-1, 1"),
     ],
     "forced_moves": [
-        ("blocking before winning", "wins[:1] or blocks[:1]", "blocks or wins"),
+        ("blocking before winning", "wins[:1] or blocks[:1]", "blocks[:1] or wins"),
         ("hopeless moves are kept", " or blocks[:1]", ""),
         ("a quiet position loses moves", "centre_first(board)", "centre_first(board)[:3]"),
     ],

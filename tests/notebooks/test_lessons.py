@@ -38,7 +38,10 @@ def test_a_shipped_notebook_is_normalised_small_and_well_linked(path):
     normalise(normalised)
     assert notebook == normalised and path.stat().st_size < 1_500_000
     assert all(o.output_type != "error" and o.get("name") != "stderr" for o in outputs(notebook))
-    for link in re.findall(r"\]\(([^):]+)\)", "".join(cell.source for cell in notebook.cells)):
+    for link in re.findall(
+        r"\]\(([^):]+)\)",
+        "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown"),
+    ):
         assert (SHIPPED / link).is_file()
 
 
