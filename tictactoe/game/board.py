@@ -171,8 +171,11 @@ class Board(Pictured):
 
     def _as_if_x_started(self) -> Board:
         """Learners see this form, so that it does not matter who started."""
+        to_move = "X" if self._mine.bit_count() == self._theirs.bit_count() else "O"
+        if to_move == self._to_move:
+            return self
         same = self._turned(0)
-        same._to_move = "X" if self._mine.bit_count() == self._theirs.bit_count() else "O"
+        same._to_move = to_move
         return same
 
     def __eq__(self, other: object) -> bool:

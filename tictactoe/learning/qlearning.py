@@ -60,8 +60,9 @@ class QLearning(Trainer):
         settings, opponent, board, steps = self.settings, self._opponent, self._start, []
         if opponent and self.games % 2:
             board = board.play(ask(opponent, board))
+        goes_by_visits = settings.explore == "least-tried"
         while board.outcome is None:
-            if settings.explore == "least-tried":
+            if goes_by_visits:
                 move = least_tried(self.table, board, self._rng)
             else:
                 move = self._choose(self.table, board, settings.epsilon, self._rng)
@@ -77,14 +78,15 @@ class QLearning(Trainer):
 
     def _learn(self, step: Step) -> float:
         """Returns the squared error."""
-        old = self.table.q(step.board, step.move)
+        board, move, _, _ = step
+        old = self.table.q(board, move)
         target = self._target(self.table, step, self.settings.gamma)
         if target is None:
             raise ValueError("the target function returned None, not a number")
         new = self._update(old, target, self.settings.alpha)
         if new is None or not isfinite(new):
             raise ValueError(f"a Q-value became {new}: check the target and the update")
-        self.table.record(step.board, step.move, float(new))
+        self.table.record(board, move, float(new))
         self.updates += 1
         return (target - old) ** 2
 

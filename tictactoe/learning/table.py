@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
@@ -18,12 +17,6 @@ def shared_key(board: Board, move: int) -> tuple[Board, int]:
     return standard, where[move]
 
 
-@dataclass(slots=True)
-class Entry:
-    q: float = 0.0
-    visits: int = 0
-
-
 class QTable:
     """A Q-value and a visit count for each move tried. Reading it never changes it."""
 
@@ -34,56 +27,67 @@ class QTable:
                 f"a table needs a board of at most {LARGEST_BOARD} squares, not {self.rules.size}:"
                 " use a smaller board, or a network"
             )
-        self._rows: dict[Board, dict[int, Entry]] = {}
-        # The same entries, by the marks of each board that shares them, under its own squares.
-        self._shortcuts: dict[tuple[int, int], dict[int, Entry]] = {}
+        # The numbers lie in two flat lists. A row says at which place each move's are.
+        self._q: list[float] = []
+        self._visits: list[int] = []
+        self._rows: dict[Board, dict[int, int]] = {}
+        # The same rows, by the marks of each board that shares one, under its own squares.
+        self._shortcuts: dict[tuple[int, int], dict[int, int]] = {}
 
-    def _entries(self, board: Board, create: bool = False) -> dict[int, Entry]:
-        if (entries := self._shortcuts.get((board._mine, board._theirs))) is not None:
-            return entries
+    def _find(self, board: Board, create: bool = False) -> dict[int, int]:
+        """For a board that has no shortcut yet."""
         standard, where = board._as_if_x_started(), self.rules.symmetries[0]
         if self.symmetry:
             standard, where = standard.canonical()
-        if standard not in self._rows:
+        if (row := self._rows.get(standard)) is None:
             if not create:
                 return {}
-            self._rows[standard] = {move: Entry() for move in standard.moves}
-        row = self._rows[standard]
-        entries = {move: row[where[move]] for move in board.moves}
-        self._shortcuts[board._mine, board._theirs] = entries
-        return entries
+            row = {move: at for at, move in enumerate(standard.moves, len(self._q))}
+            self._q += [0.0] * len(row)
+            self._visits += [0] * len(row)
+            self._rows[standard] = row
+        places = {move: row[where[move]] for move in board.moves}
+        self._shortcuts[board._mine, board._theirs] = places
+        return places
 
     def row(self, board: Board) -> dict[int, float]:
         """The Q-value of each move that has been tried here. The others are left out."""
-        return {move: entry.q for move, entry in self._entries(board).items() if entry.visits}
+        places, row = self._shortcuts.get((board._mine, board._theirs)) or self._find(board), {}
+        for move, at in places.items():
+            if self._visits[at]:
+                row[move] = self._q[at]
+        return row
 
     def visits(self, board: Board) -> dict[int, int]:
         """How often each legal move has been tried."""
-        entries = self._entries(board)
-        return {m: e.visits for m, e in entries.items()} or dict.fromkeys(board.moves, 0)
+        places, visits = self._shortcuts.get((board._mine, board._theirs)) or self._find(board), {}
+        for move, at in places.items():
+            visits[move] = self._visits[at]
+        return visits or dict.fromkeys(board.moves, 0)
 
     def q(self, board: Board, move: int) -> float:
-        entries = self._entries(board)
-        return entries[move].q if entries else 0.0
+        places = self._shortcuts.get((board._mine, board._theirs)) or self._find(board)
+        return self._q[places[move]] if places else 0.0
 
     def record(self, board: Board, move: int, q: float, visits: int = 1) -> None:
-        entry = self._entries(board, create=True)[move]
-        entry.q, entry.visits = q, entry.visits + visits
+        places = self._shortcuts.get((board._mine, board._theirs)) or self._find(board, True)
+        self._q[places[move]] = q
+        self._visits[places[move]] += visits
 
     def __iter__(self) -> Iterator[tuple[Board, int, float, int]]:
         """(board, move, Q, visits) for each move tried."""
         for board, row in self._rows.items():
-            yield from ((board, move, e.q, e.visits) for move, e in row.items() if e.visits)
+            for move, at in row.items():
+                if self._visits[at]:
+                    yield board, move, self._q[at], self._visits[at]
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
     def copy(self) -> QTable:
         other = QTable(self.rules, self.symmetry)
-        other._rows = {
-            board: {move: Entry(entry.q, entry.visits) for move, entry in row.items()}
-            for board, row in self._rows.items()
-        }
+        # A row never changes once it is made, so copies can share it.
+        other._rows, other._q, other._visits = self._rows.copy(), self._q[:], self._visits[:]
         return other
 
     def __repr__(self) -> str:
