@@ -1,41 +1,54 @@
-"""Grading made-up classes of 3 and of 30."""
+"""Grading made-up Canvas downloads of 50 and of 200 students, each with lessons 02 and 03."""
 
 from __future__ import annotations
 
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
-from benchmarks.measuring import Result
-from course.grading.marking import mark_class
-from course.grading.submissions import find
-from tests.course.classroom import EXPECTED, lesson_02, make_class
+from benchmarks.measuring import Result, time_and_memory
+from course.exercises.catalogue import BY_LESSON
+from tests.course.classroom import lay_out, rows_of, solved
+
+WRONG = {
+    "back_up": ("return ", "return not "),
+    "min_value": ("-state.outcome", "state.outcome"),
+    "negamax": ("-my_", "my_"),
+    "best_move": ("max(", "min("),
+    "quick_negamax": ("1 + ", ""),
+    "cuts": ("return ", "return not "),
+    "alphabeta": ("-beta, -alpha", "-alpha, -beta"),
+    "best_moves": ("max(", "min("),
+    "order_moves": ("return ", "return board.moves or "),
+}
+ENDLESS = {"quick_negamax": ("    if board", "    while True: pass\n    if board")}
 
 
-def _graded(folder: Path) -> tuple[float, dict[str, list[float]]]:
-    began = time.perf_counter()
-    marks = mark_class(find(folder), [2], seconds=180, jobs=2)
-    points = {student: [mark.points for mark in own] for student, own in marks.items()}
-    return time.perf_counter() - began, points
+def _graded(scratch: Path, size: int) -> tuple[float, float, int]:
+    """Seconds, megabytes, and how many students got exactly their marks."""
+    rng, files, expected = Random(0), {}, {}
+    for number in range(1, size + 1):
+        changes = {name: WRONG[name] for name in WRONG if rng.random() < 0.1}
+        changes |= ENDLESS if number % 40 == 20 else {}
+        expected[str(number)] = [str(int(name not in changes)) for name in WRONG]
+        for lesson in (2, 3):
+            own = {name: changes[name] for name in BY_LESSON[lesson] if name in changes}
+            # No two students' answers are the same text.
+            text = solved(lesson, **own).replace("def my_", f"student = {number}\\ndef my_")
+            files[f"student_{number}_{number}{lesson}_homework.ipynb"] = text
+    download, table = lay_out(scratch / f"{size}.zip", files), scratch / f"{size}.csv"
+    cost = time_and_memory("course.grading", download, "--csv", table, "--jobs", 2)
+    rows = rows_of(table, "id")
+    return *cost, sum([rows[n][name] for name in WRONG] == expected[n] for n in expected)
 
 
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
-        expected = make_class(Path(scratch, "mixed"), 30)
-        _, points = _graded(Path(scratch, "mixed"))
-        right = sum(points[student] == expected[student] for student in expected)
-        what = f"Students marked as expected, in a class of {len(EXPECTED)} kinds"
-        yield Result(what, f"{right} of 30", "all", right == 30)
-
-        # All alike, so that the two sizes can be compared.
-        times = []
-        for size in (3, 30):
-            (folder := Path(scratch, str(size))).mkdir()
-            for number in range(size):
-                (folder / f"{number}.ipynb").write_text(lesson_02("right"), encoding="utf-8")
-            times.append(_graded(folder)[0])
-        measured = f"{times[1] / times[0]:.1f}× ({times[0]:.0f} s, {times[1]:.0f} s)"
-        yield Result(
-            "Time from 3 students to 30", measured, "at most 10×", times[1] <= 10 * times[0]
-        )
+        (short, little, _), (long, much, right) = (_graded(Path(scratch), n) for n in (50, 200))
+    yield Result("Students marked as expected", f"{right} of 200", "all", right == 200)
+    yield Result("Grading 200 students", f"{long / 60:.1f} min", "at most 15", long <= 900)
+    measured = f"{long / short:.1f}× ({short:.0f} s, {long:.0f} s)"
+    yield Result("Time from 50 students to 200", measured, "at most 4.4×", long <= 4.4 * short)
+    measured = f"{much / little:.2f}× ({little:.0f} MB, {much:.0f} MB)"
+    yield Result("Peak memory, likewise", measured, "at most 1.25×", much <= 1.25 * little)

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+
+import psutil
 
 
 @dataclass(frozen=True)
@@ -29,3 +34,17 @@ def best_seconds(*works: Callable[[], object], rounds: int = 5) -> list[float]:
 def ratio(what: str, ours: float, theirs: float, least: float) -> Result:
     measured = f"{theirs / ours:.1f}× ({ours * 1000:,.0f} ms against {theirs * 1000:,.0f} ms)"
     return Result(what, measured, f"at least {least:g}×", theirs / ours >= least)
+
+
+def time_and_memory(module: str, *words: object) -> tuple[float, float]:
+    """A command's seconds, and the most megabytes that its processes held together (PSS)."""
+    began, most = time.perf_counter(), 0
+    with psutil.Popen([sys.executable, "-m", module, *map(str, words)], stdout=sys.stderr) as top:
+        while top.poll() is None:
+            with suppress(psutil.Error):
+                every = [top, *top.children(recursive=True)]
+                most = max(most, sum(process.memory_full_info().pss for process in every))
+            time.sleep(1)
+    if top.returncode:
+        raise subprocess.CalledProcessError(top.returncode, module)
+    return time.perf_counter() - began, most / 2**20

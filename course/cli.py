@@ -15,7 +15,9 @@ from tictactoe.validation import unknown_name
 
 USAGE = """\
 %(prog)s [--dir DIR] [jupyter lab options]   open the lessons in JupyterLab
-       %(prog)s grade FOLDER --csv FILE             mark a class's notebooks
+       %(prog)s grade DOWNLOAD --csv FILE           mark a class's notebooks
+       %(prog)s autograder HOMEWORK --out FILE      write an autograder for Gradescope
+       %(prog)s tournament DOWNLOAD --out FILE      rank a class's engines
        %(prog)s worksheets N                        write printable drills, with keys
        %(prog)s site                                export the lessons as HTML
        %(prog)s test [pytest options]               run the tests
@@ -65,6 +67,8 @@ def _in_environment(module: str) -> Callable[[str, list[str]], int]:
 COMMANDS = {
     "test": _test,
     "grade": _in_environment("course.grading"),
+    "autograder": _in_environment("course.grading.autograder"),
+    "tournament": _in_environment("course.contest"),
     "worksheets": _in_environment("course.drills"),
     "site": _in_environment("course.site"),
     "refresh": _in_environment("course.refresh"),

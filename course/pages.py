@@ -1,8 +1,10 @@
-"""A self-contained HTML page, for worksheets, feedback and the site."""
+"""What the course writes for other programs to open: an HTML page, and a spreadsheet's cell."""
 
 from __future__ import annotations
 
-from widgets.drawing.svg import escape
+import re
+
+from widgets.drawing.svg import escape, printable
 
 STYLE = """
 :root { color-scheme: light dark }
@@ -18,13 +20,23 @@ td, th { padding: 4px 10px; border-bottom: 1px solid #8884; text-align: left }
 section { break-inside: avoid }
 @media print { body { font-size: 11pt; padding: 0 } section img { max-height: 4.6cm; width: auto } }
 """
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# What a spreadsheet would take for a number, a date, a time or a truth. It keeps a short integer.
+_CONVERTED = rf"(?i)(?![1-9]\d{{0,14}}$)(?=.*\d)([\W\d]|[et]|[ap]m|{_MONTH})++|true|false"
 
 
-def page(title: str, body: str, more_style: str = "") -> str:
-    """`body` is markup. `title` is text."""
+def page(title: str, body: str, more_style: str = "", policy: str = "") -> str:
+    """`body` is markup. `title` is text. `policy` limits what the browser lets it do."""
+    limits = f'<meta http-equiv="Content-Security-Policy" content="{policy}">' * bool(policy)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<link rel="icon" href="data:,"><title>{escape(title)}</title>'
+        f'{limits}<link rel="icon" href="data:,"><title>{escape(title)}</title>'
         f"<style>{STYLE}{more_style}</style></head>\n<body>\n{body}\n</body></html>\n"
     )
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula, and may split one at a `;`."""
+    cell = re.sub(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@])""", r"\1'", cell)
+    return printable(f"'{cell}" if cell[:1] != "'" and re.fullmatch(_CONVERTED, cell) else cell)

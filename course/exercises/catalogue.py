@@ -29,6 +29,8 @@ BY_LESSON = {
 _ALL = [name for names in BY_LESSON.values() for name in names]
 PROJECTS = [name for name in _ALL if name.startswith("project_")]
 NAMES = [name for name in _ALL if name not in PROJECTS]
+# A teacher's own join these when their file is imported.
+TEACHERS: dict[str, Exercise] = {}
 
 
 def task_named(name: str) -> Exercise | Project:
@@ -38,8 +40,12 @@ def task_named(name: str) -> Exercise | Project:
 
 
 def exercise_named(name: str) -> Exercise:
-    if not isinstance(name, str) or name not in _ALL:
-        raise unknown_name("exercise", name, _ALL)
+    if not isinstance(name, str) or name not in (known := [*_ALL, *TEACHERS]):
+        advice = ". If it is your teacher's own, import the file that they gave you first"
+        error = unknown_name("exercise", name, known)
+        raise error if "did you mean" in str(error) else ValueError(f"{error}{advice}")
+    if name in TEACHERS:
+        return TEACHERS[name]
     if name in PROJECTS:
         raise ValueError(
             f"{name} is a project, and comes with no solution or puzzle: its notebook says which"

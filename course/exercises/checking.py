@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from course import markup
+from course.exercises import borrowed
 from course.exercises.card import Card
 from course.exercises.catalogue import exercise_named, task_named
 from course.exercises.exercise import Exercise
@@ -70,6 +71,8 @@ def check(name: str, function: Any, *, record: bool = True) -> Verdict:
         if notebook_shell() and isinstance(task, Project):
             card.show("Interrupted.", markup.card("quiet", markup.block("Interrupted.")))
         raise
+    if verdict.score:
+        verdict.remark(borrowed.warning(task, function))
     if record and is_kept():
         progress = Progress()
         progress.record(name, verdict.status)

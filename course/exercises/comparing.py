@@ -108,11 +108,11 @@ def outcome_of(function: Function, case: Case) -> Any:
         return Raised(error)
 
 
-def _copied(part: Any) -> Any:
+def copied(part: Any) -> Any:
     """Cases are used again, and a wrong answer may change the lists and dicts in them."""
     if type(part) in (tuple, list):
-        return type(part)(map(_copied, part))
-    return dict(part) if isinstance(part, dict) else part
+        return type(part)(map(copied, part))
+    return part.copy() if isinstance(part, dict | set) else part
 
 
 def first_bug(bugs: Iterable[Bug], is_alike: Callable[[Function], bool]) -> Bug | None:
@@ -122,7 +122,7 @@ def first_bug(bugs: Iterable[Bug], is_alike: Callable[[Function], bool]) -> Bug 
 
 def diagnose(trial: Trial, cases: Sequence[Case], bugs: Iterable[Bug]) -> Bug | None:
     """The first bug with a version that behaves as the learner's function does on all `cases`."""
-    results = [(case, trial.attempt(*_copied(case))) for case in cases]
+    results = [(case, trial.attempt(*copied(case))) for case in cases]
     return first_bug(
         bugs, lambda wrong: all(agrees(got, outcome_of(wrong, case)) for case, got in results)
     )
@@ -138,7 +138,7 @@ def compare(
     """Raise a Mistake for the first case on which the function departs from the reference."""
 
     def test(case: Case, wanted: Any) -> None:
-        if agrees(got := trial.attempt(*_copied(case)), wanted):
+        if agrees(got := trial.attempt(*copied(case)), wanted):
             return
         trial.explaining()
         if isinstance(got, Raised):

@@ -17,6 +17,12 @@ def learners_name(name: str) -> str:
     return f"My{name}" if name[0].isupper() else f"my_{name}"
 
 
+def answer_name(exercise: str) -> str:
+    """What the lesson calls the answer: a class for these two, and otherwise a function."""
+    classes = {"replay_buffer": "ReplayBuffer", "nim": "Nim"}
+    return learners_name(classes.get(exercise, exercise))
+
+
 class Unsolved(NotImplementedError):
     """Raised by a function that the learner has yet to write."""
 
@@ -38,6 +44,8 @@ class Exercise:
     puzzle: object = None
     # How many edits of a wrong answer are tried. Fewer suit a check whose first case is slow.
     tries: int = 4000
+    # What the learner is told to use, if the solution does not.
+    may_use: tuple[Function, ...] = ()
 
     @property
     def parameters(self) -> list[str]:
@@ -47,5 +55,6 @@ class Exercise:
     def solution_source(self) -> str:
         """Ready to paste over the stub: with the lesson's `my_` names."""
         source = "\n\n\n".join(source_of(part) for part in self.solution)
+        source = re.sub(r"(?sm)\A@[\w.]*new_exercise\(.*?^(?=def |@)", "", source)
         names = "|".join(part.__name__ for part in self.solution)
         return re.sub(rf"(?<![\w.])({names})(?=[(:])", lambda name: learners_name(name[0]), source)

@@ -37,3 +37,7 @@ class Mistake(Exception):
     ) -> None:
         super().__init__(message)
         self.message, self.bug, self.picture, self.game = message, bug, picture, game
+
+
+class Waste(Mistake):
+    """The results are right, but they took too much work."""

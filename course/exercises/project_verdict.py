@@ -9,6 +9,7 @@ from course.exercises.projects.examiner import Stage
 from course.exercises.projects.staging import PLAIN, Project, StageResult, points_of
 from course.exercises.verdict import Verdict, evidence
 
+FULL_MARKS = "Full marks."
 SIGNS = {True: "✓", False: "✗", None: "○"}
 
 
@@ -20,7 +21,7 @@ class ProjectVerdict(Verdict):
     def of(cls, project: Project, results: list[StageResult], printed: str) -> ProjectVerdict:
         failed = next((result for result in results if not result.is_passed), None)
         if failed is None:
-            return cls("passed", project, "Full marks.", _results=results)
+            return cls("passed", project, FULL_MARKS, _results=results)
         told = failed.mistake.message if failed.mistake else "Time ran out before it."
         finding = f"Stage {results.index(failed) + 1} is not passed yet. {told}"
         return cls("wrong", project, finding, failed.mistake, printed, _results=results)
@@ -41,7 +42,7 @@ class ProjectVerdict(Verdict):
         )
         content = markup.block(f"<b>{self._heading()}</b> {news}")
         content += table([result.stage for result in self._results], self._results)
-        if self.status != "passed":
+        if self._finding != FULL_MARKS:
             content += markup.block(markup.prose(self._finding)) + evidence(
                 self._mistake, self._printed
             )

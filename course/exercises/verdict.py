@@ -10,7 +10,7 @@ from course.exercises.card import Card
 from course.exercises.exercise import Exercise
 from course.exercises.locating.finding import locate
 from course.exercises.locating.lead import Lead
-from course.exercises.mistakes import Mistake
+from course.exercises.mistakes import Mistake, Waste
 from course.exercises.projects.staging import Project
 from tictactoe.judging.games import Game
 from tictactoe.notebook_display import notebook_shell
@@ -52,6 +52,11 @@ class Verdict:
         return float(self.status == "passed")
 
     @property
+    def is_wasteful(self) -> bool:
+        """Whether its results are right, and it failed only for the work that they took."""
+        return isinstance(self._mistake, Waste)
+
+    @property
     def game(self) -> Game | None:
         """A game that shows the fault, for `replay`, if there is one."""
         return self._mistake.game if self._mistake else None
@@ -61,6 +66,9 @@ class Verdict:
         bug = self._mistake.bug if self._mistake else None
         likely = f" Likely bug: {bug.name}. {bug.advice}" if bug else ""
         return (self._finding + likely + self._lead.text()).replace("`", "")
+
+    def remark(self, words: str) -> None:
+        self._finding += words
 
     def _heading(self) -> str:
         _, sign, words = LOOKS[self.status]

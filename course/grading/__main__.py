@@ -4,54 +4,148 @@ from __future__ import annotations
 
 import argparse
 import os
+import tempfile
 from pathlib import Path
 
-from course.commands import options_of
+from course.commands import add_jobs, options_of, require_writable, say
+from course.downloads.files import files_in
+from course.downloads.students import Roll, Student, roll_of
+from course.downloads.work import work_in
 from course.exercises.catalogue import BY_LESSON
-from course.grading import reports, submissions
-from course.grading.marking import mark_class
+from course.exercises.exercise import answer_name
+from course.grading import feedback, reports
+from course.grading.gradebook import Gradebook
+from course.grading.homework import Homework, read_homework
+from course.grading.marking import SECONDS, Marked, Works, mark_student, prepare, works_of
 from tictactoe.console.progress import progress_bar
+from tictactoe.files import write_atomically
+from tictactoe.isolation import in_parallel
 from tictactoe.validation import real_number, whole_number
+from tictactoe.words import counted, listed
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m course grade", description=__doc__)
-    add = parser.add_argument
-    add("folder", type=Path, help="a folder for each student, or all the notebooks together")
+    add, either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("download", type=Path, help="the zip or the folder that your system gave you")
     add("--csv", type=Path, required=True, metavar="FILE", help="where to write the marks")
-    add("--feedback", type=Path, metavar="DIR", help="default: beside the CSV file")
+    either("--homework", type=Path, metavar="FILE", help="the exercises and their points, in TOML")
     about = "those that were set (default: any that someone handed in)"
-    add("--lessons", type=int, nargs="+", choices=list(BY_LESSON), metavar="N", help=about)
-    add("--seconds", type=float, default=180, help="the limit for one notebook (default: 180)")
-    add("--jobs", type=int, default=os.cpu_count() or 1, help="default: one for each core")
+    either("--lessons", type=int, nargs="+", choices=list(BY_LESSON), metavar="N", help=about)
+    add("--gradebook", type=Path, metavar="FILE", help="an export, of which a copy is filled in")
+    add("--column", metavar="NAME", help="the gradebook's column, unless only one fits")
+    add("--feedback", type=Path, metavar="DIR", help="default: beside the CSV file")
+    add("--seconds", type=float, default=SECONDS, help="the limit for one notebook (default: 180)")
+    add_jobs(parser)
     add("--gradescope", action="store_true", help="also write each student's results.json")
     return parser
 
 
-def grade(options: argparse.Namespace) -> None:
+def _handed_in(roll: Roll, works: Works) -> set[int]:
+    """Of a copy of the whole course, only the lessons that were worked on."""
+    found, begun = set[int](), set[int]()
+    for student in roll.students:
+        own = works_of(student, works).values()
+        lessons = {lesson for work in own for lesson in work.lessons}
+        written = {name for work in own for name in work.attempted}
+        begun |= {n for n in lessons if written & set(map(answer_name, BY_LESSON[n]))}
+        found |= lessons if len(lessons) < 12 else set()
+    return found | begun
+
+
+def grade(options: argparse.Namespace, scratch: Path) -> None:
     seconds = real_number("--seconds", options.seconds, 1, 86_400)
     jobs, table = whole_number("--jobs", options.jobs, 1, 256), options.csv
-    if table.suffix.lower() == ".ipynb" or table.is_dir() or not table.parent.is_dir():
-        raise ValueError(f"cannot write {str(table)!r}: --csv needs a file in a folder that exists")
-    feedback = options.feedback or table.with_name(f"{table.stem}-feedback")
-    students = submissions.find(options.folder)
-    # The feedback of an earlier run may lie among the students.
-    if feedback.resolve().parent == options.folder.resolve() and not students.get(feedback.name):
-        students.pop(feedback.name, None)
-    handed_in = {book.lesson for own in students.values() for book in own if book.lesson}
-    if not (lessons := sorted(set(options.lessons or handed_in))):
-        raise ValueError(f"no notebook in {str(options.folder)!r} is one of the lessons")
-    with progress_bar("Notebooks") as progress:
-        marks = mark_class(students, lessons, seconds, jobs, progress)
-    reports.write_csv(table, marks)
-    reports.write_feedback(feedback, marks, options.gradescope)
-    print(reports.summary(marks))
-    print(f"The marks are in {table}, and the feedback is in {feedback}")
+    if options.column is not None and not options.gradebook:
+        raise ValueError("--column names a column of a gradebook: add --gradebook FILE")
+    homework = read_homework(options.homework) if options.homework else None
+    gradebook = Gradebook(options.gradebook, options.column) if options.gradebook else None
+    own = homework.exercises if homework else None
+    given = [path for path in (options.download, options.homework, options.gradebook, own) if path]
+    require_writable(table, given)
+    folder = options.feedback or table.with_name(f"{table.stem}-feedback")
+    packed = table.with_name(f"{table.stem}-feedback.zip")
+    filled = table.with_name(
+        f"{table.stem}-gradebook{options.gradebook.suffix if gradebook else ''}"
+    )
+
+    # What this run reads, or an earlier one wrote, may lie among the students.
+    files = files_in(options.download, scratch, [*given, table, folder, packed, filled])
+    works = {file: work for file in files if (work := work_in(file))}
+    books = {file: work.lessons for file, work in works.items() if not work.is_script}
+    roll = roll_of(files, lambda file: books.get(file, ()), options.download.resolve().name)
+    if not any(works_of(student, works) for student in roll.students):
+        raise ValueError(f"{str(options.download)!r} holds no notebooks")
+    homework = homework or Homework.of_lessons(options.lessons or _handed_in(roll, works))
+    if not homework.points:
+        raise ValueError(
+            f"no notebook in {str(options.download)!r} is a lesson that has been worked on:"
+            " say what was set, with --lessons or --homework"
+        )
+    if gradebook:
+        gradebook.rows_of(roll.students)
+    prepare(homework)
+    for path in (packed, filled):
+        require_writable(path, given)
+    for student in roll.students:
+        (folder / student.label).mkdir(parents=True, exist_ok=True)
+        require_writable(folder / student.label / feedback.PAGE, given)
+    layout = f"{counted(len(roll.students), 'student')} ({roll.layout})"
+    say(f"Marking {listed(homework.parts)}, for {layout}.", *roll.warnings)
+
+    rows = _mark_class(roll, works, homework, seconds, jobs, folder, options.gradescope)
+    reports.write_csv(table, homework, rows)
+    feedback.write_zip(packed, folder, rows)
+    write_atomically(folder / "summary.txt", summary := reports.summary(rows))
+    write_atomically(folder / "files.txt", reports.fate_of_files(roll, rows, works))
+    say("", *summary.splitlines(), "")
+    if strays := [str(file) for file in roll.strays]:
+        say(
+            f"No student's, and not marked: {listed(strays[:5])}{', and more' * (len(strays) > 5)}."
+        )
+    say(f"The marks are in {table}, and {folder / 'files.txt'} says what became of each file.")
+    say(f"The feedback is in {folder}, and in {packed} to hand out.")
+    if answers := reports.written_answers(rows, works):
+        write_atomically(folder / "written-answers.html", answers)
+        say(f"The written answers are in {folder / 'written-answers.html'}, for you to mark.")
+    if gradebook:
+        content, notes = gradebook.filled(rows, sum(homework.points.values()))
+        write_atomically(filled, content)
+        say(f"The gradebook to import is {filled}.", *notes)
+
+
+def _mark_class(
+    roll: Roll,
+    works: Works,
+    homework: Homework,
+    seconds: float,
+    jobs: int,
+    folder: Path,
+    for_gradescope: bool,
+) -> list[Marked]:
+    """Each student's feedback is written at once, so that no picture stays in memory."""
+
+    def mark(student: Student) -> Marked:
+        row, own = mark_student(student, works, homework, seconds), folder / student.label
+        write_atomically(own / feedback.PAGE, feedback.feedback_page(row, homework))
+        write_atomically(own / "code.py", feedback.own_code(row, works))
+        if for_gradescope:
+            write_atomically(own / "results.json", feedback.for_gradescope(row, homework))
+        return row.without_pictures()
+
+    rows: list[Marked] = []
+    with progress_bar("Students") as progress:
+        for row in in_parallel(mark, roll.students, jobs):
+            rows.append(row)
+            progress(len(rows), len(roll.students))
+    return rows
 
 
 def main() -> None:
-    with options_of(_parser()) as options:
-        grade(options)
+    # Each worker has a core to itself.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    with options_of(_parser()) as options, tempfile.TemporaryDirectory() as scratch:
+        grade(options, Path(scratch))
 
 
 if __name__ == "__main__":

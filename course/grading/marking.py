@@ -1,120 +1,184 @@
-"""Marking a class: each notebook in its own process and scratch folder, across the cores."""
+"""Marking one student: each notebook that holds an answer is run, and the best counts."""
 
 from __future__ import annotations
 
-import json
-import os
-import signal
-import subprocess
-import sys
-import tempfile
-import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from time import monotonic
 
-from course.exercises.catalogue import BY_LESSON
-from course.grading.submissions import Submission
-from course.progress import FILE_VARIABLE
-from tictactoe.guard import after
-from tictactoe.interrupts import interruptible_results
+from course.downloads.files import File
+from course.downloads.running import Run
+from course.downloads.students import HandIn, Student
+from course.downloads.work import Work
+from course.exercises.catalogue import NAMES, PROJECTS
+from course.exercises.exercise import answer_name
+from course.exercises.projects import staging
+from course.exercises.trial import CHECK_SECONDS, ENDLESS_LOOP
+from course.grading.homework import Homework
+from course.grading.worker import Marker
+from tictactoe.isolation import Failed, preload
+from tictactoe.words import listed
+
+SECONDS = 180
+# A check stops itself. These are for code that will not let it.
+FROZEN_SECONDS = 8
+LONGEST_CHECK = max(CHECK_SECONDS, staging.CHECK_SECONDS) + 15
+LONGEST_SEARCH = 10
+
+Works = Mapping[File, Work]
 
 
 @dataclass(frozen=True)
 class Mark:
     exercise: str
-    # A verdict's status, or "missing".
+    # A verdict's status, or "missing", or "borrowed".
     status: str
     message: str
     bug: str | None = None
     html: str = ""
-    score: float = 0
+    points: float = 0
+    # What the teacher should know.
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Marked:
+    student: Student
+    marks: list[Mark]
+    # The files that the marks came from.
+    counted: list[HandIn]
 
     @property
-    def points(self) -> float:
-        """1 or 0, or a part for a project."""
-        return _tidy(self.score)
+    def total(self) -> float:
+        return tidy(sum(mark.points for mark in self.marks))
+
+    @property
+    def late(self) -> bool | None:
+        known = [own.late for own in self.counted or self.student.files if own.late is not None]
+        return any(known) if known else None
+
+    def without_pictures(self) -> Marked:
+        return replace(self, marks=[replace(mark, html="") for mark in self.marks])
 
 
-def total(marks: Iterable[Mark]) -> float:
-    return _tidy(sum(mark.score for mark in marks))
-
-
-def _tidy(points: float) -> float:
+def tidy(points: float) -> float:
     return int(points) if round(points, 4) == int(points) else round(points, 4)
 
 
-def _missing(lesson: int, reason: str) -> dict[str, Mark]:
-    return {name: Mark(name, "missing", reason) for name in BY_LESSON[lesson]}
+def prepare(homework: Homework) -> None:
+    homework.require_markable()
+    checkers = [f"course.exercises.checkers.{name}" for name in homework.points if name in NAMES]
+    projects = [f"course.exercises.projects.{name}" for name in homework.points if name in PROJECTS]
+    preload([Marker.__module__, *checkers, *projects])
 
 
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    """With anything that the notebook started."""
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
-    process.wait()
+def works_of(student: Student, works: Works) -> dict[HandIn, Work]:
+    """Scripts count only where there is no notebook: beside one they are its helpers."""
+    own = {each: works[each.file] for each in student.files if each.file in works}
+    books = {each: work for each, work in own.items() if not work.is_script}
+    return books if any(work.code for work in books.values()) else own
 
 
-def _run(book: Submission, lesson: int, seconds: float, stop: threading.Event) -> list[Mark]:
-    if book.damage or stop.is_set():
-        return list(_missing(lesson, f"{book.damage}.").values())
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        job = {"cells": book.code, "exercises": BY_LESSON[lesson]}
-        Path(scratch, "job.json").write_text(json.dumps(job), encoding="utf-8")
-        process = subprocess.Popen(
-            [sys.executable, "-m", "course.grading.worker"],
-            cwd=scratch,
-            env=os.environ | {FILE_VARIABLE: "progress.json", "OMP_NUM_THREADS": "1"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        out_of_time = after(seconds)
-        while process.poll() is None and not out_of_time() and not stop.wait(0.05):
-            pass
-        ending = (
-            f"was stopped after {seconds:g} seconds" if process.poll() is None else "ended Python"
-        )
-        _kill(process)
-        marks = _missing(lesson, f"{book.path.name} {ending} before this was marked.")
-        with suppress(OSError, ValueError, TypeError):
-            for line in Path(scratch, "marks.jsonl").read_text(encoding="utf-8").splitlines():
-                if (mark := Mark(**json.loads(line))).exercise in marks:
-                    marks[mark.exercise] = mark
-    return list(marks.values())
-
-
-def mark_class(
-    students: dict[str, list[Submission]],
-    lessons: list[int],
-    seconds: float,
-    jobs: int,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> dict[str, list[Mark]]:
-    """Of two notebooks for one lesson, the better counts."""
-    books = [
-        (b, b.lesson) for own in students.values() for b in own if b.lesson and b.lesson in lessons
-    ]
-    attempts: dict[tuple[str, int], list[list[Mark]]] = {}
-    stop = threading.Event()
-    with ThreadPoolExecutor(jobs) as pool, interruptible_results() as result_of:
-        try:
-            runs = [pool.submit(_run, book, lesson, seconds, stop) for book, lesson in books]
-            for done, ((book, lesson), run) in enumerate(zip(books, runs, strict=True), 1):
-                attempts.setdefault((book.student, lesson), []).append(result_of(run))
-                progress(done, len(books))
-        finally:
-            stop.set()
-
-    def best(student: str, lesson: int) -> list[Mark]:
-        unread = "".join(f" {b.damage}." for b in students[student] if b.damage and not b.lesson)
-        absent = _missing(lesson, f"No notebook for lesson {lesson:02} was found.{unread}")
-        found = attempts.get((student, lesson), [list(absent.values())])
-        return max(found, key=total)
-
-    return {
-        student: [m for lesson in lessons for m in best(student, lesson)] for student in students
+def mark_student(student: Student, works: Works, homework: Homework, seconds: float) -> Marked:
+    own = works_of(student, works)
+    attempts = {
+        each: _mark_work(work, student.beside(each), homework, seconds)
+        for each, work in own.items()
     }
+    marks, counted = dict[str, Mark](), []
+    for part, names in homework.parts.items():
+        if holders := [each for each in own if attempts[each].keys() & set(names)]:
+            # Of equals, one that was in time, and then one that was worked on.
+            best = max(holders, key=lambda each: _merit(each, attempts[each], names))
+            marks |= {n: attempts[best].get(n) or _missing(n, _undefined(n)) for n in names}
+            counted.append(best)
+        else:
+            marks |= {name: _missing(name, _absence(part, student, own.values())) for name in names}
+    return Marked(student, [marks[name] for name in homework.points], list(dict.fromkeys(counted)))
+
+
+def _merit(file: HandIn, marks: dict[str, Mark], names: list[str]) -> tuple[float, ...]:
+    own = [marks[name] for name in names if name in marks]
+    tried = sum(mark.status != "not started" for mark in own)
+    return sum(mark.points for mark in own), not file.late, tried
+
+
+def _missing(name: str, reason: str) -> Mark:
+    return Mark(name, "missing", reason, note=reason)
+
+
+def _undefined(name: str) -> str:
+    return f"{answer_name(name)} is not defined."
+
+
+def _absence(part: str, student: Student, works: Iterable[Work]) -> str:
+    told = f"No notebook for {part} was found."
+    if damage := [work.damage for work in works if work.damage]:
+        return " ".join([told, *damage[:3]])
+    names = [own.path[-1] for own in student.files if own.file.location and own.path[-1] != ".txt"]
+    more = [f"{len(names) - 3} more"] * (len(names) > 3)
+    return f"{told} Handed in: {listed(names[:3] + more)}." if names else told
+
+
+def _mark_work(
+    work: Work, beside: dict[tuple[str, ...], File], homework: Homework, seconds: float
+) -> dict[str, Mark]:
+    """The marks of the exercises that it defines."""
+    defined, attempted = work.defined, work.attempted
+    marks = {
+        name: Mark(name, "not started", f"{answer_name(name)} is not written yet.")
+        for name in homework.points
+        if answer_name(name) in defined
+    }
+    if not (names := [name for name in marks if answer_name(name) in attempted]):
+        return marks
+    seconds *= max(1, len(work.lessons))
+    with Run(work, beside, [*map(answer_name, names)], seconds, Marker, homework, names) as run:
+        began, searching = monotonic(), 0.0
+        for name in names:
+            run.process()
+            if (left := began + searching + seconds - monotonic()) <= 0:
+                told = f"{work.name} was stopped after {seconds:g} seconds, before this was marked."
+                marks[name] = _missing(name, told)
+                continue
+            marks[name] = _mark_answer(run, name, homework, min(left, LONGEST_CHECK))
+            if marks[name].status == "wrong" and marks[name].html and name not in PROJECTS:
+                searching -= monotonic()
+                marks[name] = _with_its_line(run, marks[name])
+                searching += monotonic()
+    return marks
+
+
+def _mark_answer(run: Run, name: str, homework: Homework, seconds: float) -> Mark:
+    answer, behind = answer_name(name), run.behind(answer_name(name))
+    troubles = run.troubles(behind)
+    cause = f" Note that {'; '.join(troubles[:3])}." if troubles else ""
+    try:
+        # A project may spend long in torch.
+        frozen = 0 if name in PROJECTS else FROZEN_SECONDS
+        found = run.process().call("mark", name, seconds=seconds, frozen=frozen)
+    except Failed as failure:
+        return Mark(name, "wrong", told := f"{answer} {failure}.", note=told)
+    if found is None or (cause and found["status"] == "not started"):
+        return _missing(name, _undefined(name) + cause)
+    used = [found["borrowed"], *(run.results.get(at, {}).get(name) for at in behind)]
+    is_wasteful = found["is_wasteful"] and homework.partial
+    share = homework.partial if is_wasteful else min(1, max(0, found["score"]))
+    if share and (ours := next(filter(None, used), None)):
+        told = f"{answer} hands its work to the course's own {ours}, and so earns nothing."
+        return Mark(name, "borrowed", told, note=told)
+    note = f"{answer} is right but does too much work, and earns a part." if is_wasteful else ""
+    note = note or (f"{answer} is wrong.{cause}" if cause and share < 1 else "")
+    words = {field: found[field] for field in ("status", "message", "bug", "html")}
+    return Mark(name, **words, points=tidy(share * homework.points[name]), note=note)
+
+
+def _with_its_line(run: Run, mark: Mark) -> Mark:
+    is_endless = mark.bug == ENDLESS_LOOP.name
+    with suppress(Failed):
+        found = run.process().call("find_the_line", mark.exercise, seconds=LONGEST_SEARCH)
+        mark = replace(mark, **found)
+    if is_endless:
+        run.rest()  # It may be running yet, and would slow the checks that follow.
+    return mark

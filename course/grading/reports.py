@@ -1,81 +1,100 @@
-"""What grading writes: a spreadsheet, a page for each student, and a summary."""
+"""What grading writes for the teacher: the marks, a summary, and the written answers."""
 
 from __future__ import annotations
 
 import csv
 import io
-import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from course import markup
+from course.downloads.students import Roll
 from course.exercises.catalogue import PROJECTS
-from course.grading.marking import Mark, total
-from course.pages import page
+from course.grading.homework import Homework
+from course.grading.marking import Marked, Works, tidy, works_of
+from course.pages import as_text, page
 from tictactoe.files import write_atomically
-from tictactoe.words import counted
+from tictactoe.words import counted, listed
 from widgets.drawing.svg import escape, printable
 
-Marks = dict[str, list[Mark]]
 
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula, and would alter a number."""
-    is_live = cell.lstrip().startswith(("=", "+", "-", "@")) or re.fullmatch(
-        r"0[0-9]+|[0-9]{16,}", cell
-    )
-    return printable(f"'{cell}" if is_live else cell)
-
-
-def write_csv(path: Path, marks: Marks) -> None:
+def write_csv(path: Path, homework: Homework, rows: list[Marked]) -> None:
     writer = csv.writer(table := io.StringIO())
-    exercises = [mark.exercise for mark in next(iter(marks.values()))]
-    writer.writerow(["student", "total", "out of", *exercises, "notes"])
-    for student, own in marks.items():
-        points = [mark.points for mark in own]
-        notes = " ".join(dict.fromkeys(mark.message for mark in own if mark.status == "missing"))
-        writer.writerow([_as_text(student), total(own), len(points), *points, _as_text(notes)])
+    about = ["notes", "name", "id", "late", "handed in"]
+    writer.writerow(["student", "total", "out of", *homework.points, *about])
+    for row in rows:
+        student = row.student
+        notes = " ".join(dict.fromkeys(mark.note for mark in row.marks if mark.note))
+        late = {True: "yes", False: "no", None: ""}[row.late]
+        times = dict.fromkeys(own.when for own in row.counted or student.files if own.when)
+        # The time may become a date, but not a formula.
+        when = re.sub(r"^\W+|[^\w ,.:/-]", "", " / ".join(times))
+        points = [row.total, tidy(sum(homework.points.values())), *(m.points for m in row.marks)]
+        texts = map(as_text, (notes, student.name, student.id))
+        writer.writerow([as_text(student.label), *points, *texts, late, when])
     # The byte-order mark tells Excel that the names are UTF-8.
     write_atomically(path, "\ufeff" + table.getvalue())
 
 
-def _feedback(student: str, marks: list[Mark]) -> str:
-    has_projects = any(mark.exercise in PROJECTS for mark in marks)
-    score = f"{total(marks)} of {len(marks)} {'marks' if has_projects else 'exercises passed'}."
-    body = f"<h1>{escape(student)}</h1><p>{score}</p>"
-    for mark in marks:
-        words = f"<b>✗ {escape(mark.exercise)}: missing.</b> {escape(mark.message)}"
-        body += mark.html or markup.card("alert", markup.block(words))
-    return page(student, body)
-
-
-def _gradescope(marks: list[Mark]) -> str:
-    tests = [
-        {"name": mark.exercise, "score": mark.points, "max_score": 1, "output": mark.message}
-        for mark in marks
-    ]
-    return json.dumps({"score": total(marks), "tests": tests}, indent=1)
-
-
-def write_feedback(folder: Path, marks: Marks, for_gradescope: bool) -> None:
-    for student, own in marks.items():
-        # A student's name came from a file's, so it is safe as one.
-        (folder / student).mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / student / "feedback.html", _feedback(student, own))
-        if for_gradescope:
-            write_atomically(folder / student / "results.json", _gradescope(own))
-    write_atomically(folder / "summary.txt", summary(marks))
-
-
-def summary(marks: Marks) -> str:
-    every = [mark for own in marks.values() for mark in own]
-    lines = [f"Of {counted(len(marks), 'student')}, these many passed:"]
+def summary(rows: list[Marked]) -> str:
+    every = [mark for row in rows for mark in row.marks]
+    lines = [f"Of {counted(len(rows), 'student')}, these many passed:"]
     for exercise in dict.fromkeys(mark.exercise for mark in every):
-        scores = [mark.score for mark in every if mark.exercise == exercise]
-        halves = f" ({sum(score >= 0.5 for score in scores)} with half marks or more)"
-        lines.append(f"{scores.count(1):5}  {exercise}" + halves * (exercise in PROJECTS))
+        marks = [mark for mark in every if mark.exercise == exercise]
+        parts = sum(mark.status == "wrong" and mark.points > 0 for mark in marks)
+        more = f" ({parts} more earned a part)" * (parts > 0 or exercise in PROJECTS)
+        lines.append(f"{sum(mark.status == 'passed' for mark in marks):5}  {exercise}{more}")
     bugs = Counter((mark.exercise, mark.bug) for mark in every if mark.bug)
     lines += ["", "The commonest bugs:" if bugs else "No known bug was found."]
     lines += [f"{count:5}  {bug} ({exercise})" for (exercise, bug), count in bugs.most_common(15)]
+    lists = {
+        "Nothing could be marked for": [row for row in rows if not row.counted],
+        "An answer calls the course's own solution or solver, for": [
+            row for row in rows if any(mark.status == "borrowed" for mark in row.marks)
+        ],
+        "Late, with nothing taken off:": [row for row in rows if row.late],
+    }
+    for words, some in lists.items():
+        lines += ["", f"{words} {listed(row.student.label for row in some)}."] * bool(some)
     return "\n".join(lines) + "\n"
+
+
+def fate_of_files(roll: Roll, rows: list[Marked], works: Works) -> str:
+    """A line for every file of the download."""
+    lines = [f"{file}: it belongs to no student" for file in roll.strays]
+    for row in rows:
+        run = works_of(row.student, works)
+        for own in (own for own in row.student.files if not own.file.is_folder):
+            if own in row.counted:
+                fate = "marked"
+            elif own in run:
+                fate = run[own].damage or "another file counted, or it holds nothing that was set"
+            else:
+                fate = own.file.trouble or "not marked, for it is no notebook"
+            lines.append(f"{own.file} ({row.student.label}): {fate}")
+    return "".join(printable(line) + "\n" for line in lines)
+
+
+def written_answers(rows: list[Marked], works: Works) -> str | None:
+    """One page, question by question, so that each is marked to one standard."""
+    answers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        own = works_of(row.student, works)
+        asked = {question for each in row.counted for question, _ in own[each].writing}
+        # An answer may be in another attempt than the best code.
+        for question, answer in (pair for work in own.values() for pair in work.writing):
+            if question in asked:
+                answers[question][row.student.label] += [answer] * bool(answer)
+    body = "<h1>Written answers</h1>"
+    for question, by_student in answers.items():
+        body += f"<h2>{markup.prose(question.replace('*', ''))}</h2>"
+        for label, texts in by_student.items():
+            for text in dict.fromkeys(texts):
+                body += markup.card("quiet", f"<h3>{escape(label)}</h3><p>{escape(text)}</p>")
+        if silent := [row.student.label for row in rows if not by_student.get(row.student.label)]:
+            body += f"<p><b>No answer:</b> {escape(listed(silent))}.</p>"
+    style = (
+        "p { white-space: pre-wrap } h2 { font-size: 1.1em; margin-top: 2em } h3 { margin: 8px 0 }"
+    )
+    return page("Written answers", body, style) if answers else None

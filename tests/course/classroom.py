@@ -1,5 +1,13 @@
 """A made-up class, with the marks that each student should get."""
 
+import csv
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
 import nbformat
 
 from course.exercises.catalogue import BY_LESSON, exercise_named
@@ -54,3 +62,46 @@ def make_class(folder, size):
         (own / name).write_text(lesson_02(kind), encoding="utf-8")
         expected[own.name] = EXPECTED[kind]
     return expected
+
+
+def notebook(*cells):
+    """A cell is code, unless it is a dict."""
+    code = {"cell_type": "code", "metadata": {}, "outputs": []}
+    cells = [code | {"source": cell} if isinstance(cell, str) else cell for cell in cells]
+    return json.dumps({"cells": cells, "nbformat": 4})
+
+
+def answer(name):
+    return exercise_named(name).solution_source
+
+
+def lay_out(place, files):
+    """As a folder, or as a zip if it is named like one. A dict among the files is a zip."""
+    if not isinstance(place, Path) or place.suffix == ".zip":
+        with zipfile.ZipFile(place, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, _bytes_of(content))
+        return place
+    for name, content in files.items():
+        (place / name).parent.mkdir(parents=True, exist_ok=True)
+        (place / name).write_bytes(_bytes_of(content))
+    return place
+
+
+def _bytes_of(content):
+    if isinstance(content, dict):
+        return lay_out(io.BytesIO(), content).getvalue()
+    return content.encode() if isinstance(content, str) else content
+
+
+def command(module, *words, status=0, **options):
+    """What it printed."""
+    line = [sys.executable, "-m", module, *map(str, words)]
+    done = subprocess.run(line, capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
+    return done.stderr if status else done.stdout
+
+
+def rows_of(table, key="student"):
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        return {row[key]: row for row in csv.DictReader(file)}

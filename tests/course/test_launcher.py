@@ -6,8 +6,10 @@ import time
 import urllib.error
 import urllib.request
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
+from traitlets.config import Config
 
 from course.launcher import environment
 from course.launcher.folder import RECORD, copy_lessons, outdated
@@ -160,3 +162,14 @@ def test_after_an_upgrade_a_fresh_copy_goes_beside_the_learners(tmp_path):
     assert (tmp_path / "01-the-game.ipynb").read_text() == "mine" and outdated(
         SHIPPED, tmp_path
     ) == []
+
+
+def test_the_manuals_settings_for_a_hub(tmp_path, monkeypatch):
+    manual = (CLONE / "docs" / "teaching.md").read_text(encoding="utf-8")
+    settings = manual.partition("## JupyterHub")[2].split("```")[1].removeprefix("python")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    exec(settings, {"c": (config := Config())})
+    (lesson := tmp_path / "my-lessons" / "01-the-game.ipynb").write_text("my work")
+    exec(settings, {"c": config})
+    assert lesson.read_text() == "my work" and len(list(lesson.parent.glob("*.ipynb"))) == 17
+    assert callable(resolve_name(config.ContentsManager.pre_save_hook))

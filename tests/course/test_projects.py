@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from tests.course.test_grading import grade
 
 from course.exercises import check, solution
 from course.exercises.catalogue import PROJECTS, task_named
@@ -13,7 +14,6 @@ from course.overview import show_progress
 from course.progress import FILE_VARIABLE, Progress
 from tests.course.classroom import with_project
 from tests.course.project_answers import RIGHT, answer
-from tests.course.test_grading import grade
 from tests.widgets.pictures import words
 from tictactoe import Board, solve
 from tictactoe.learning import q_learning

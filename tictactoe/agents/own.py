@@ -25,6 +25,11 @@ def is_own(spec: str) -> bool:
     return bool(source) and name.isidentifier() and not is_built_in
 
 
+def is_a_file(spec: str) -> bool:
+    source = spec.strip().rpartition(":")[0]
+    return is_own(spec) and source.lower().endswith(".py") and Path(source).expanduser().is_file()
+
+
 def load_player(agent: str | Player, seed: int | None = None) -> Player:
     """Like `as_player`, but a spec may also name a function in a module or a file."""
     if not (isinstance(agent, str) and is_own(agent)):

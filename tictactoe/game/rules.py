@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NoReturn
+from functools import cached_property, lru_cache
+from typing import Any, NoReturn
 
 from tictactoe.errors import quote
 from tictactoe.game.state import parsing_advice
@@ -57,6 +57,17 @@ class Rules:
         object.__setattr__(self, "lines", tuple(sorted(lines)))
         is_small = self.size <= LARGEST_TABULATED and not self.gravity
         object.__setattr__(self, "_tables", self._tabulate() if is_small else None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the tables, for a board is sent to another process at every move."""
+        return _rebuilt, (
+            type(self),
+            self.rows,
+            self.columns,
+            self.lines,
+            self.gravity,
+            self._recipe,
+        )
 
     def _tabulate(self) -> tuple[list[bool], list[Line]]:
         every_mask = range(2 << self.size)
@@ -146,6 +157,11 @@ class Rules:
         if self._recipe:
             return f"Rules.{self._recipe}"
         return f"Rules({self.rows}, {self.columns}, {self.lines}, gravity={self.gravity})"
+
+
+@lru_cache(maxsize=16)
+def _rebuilt(kind: type[Rules], *fields: Any) -> Rules:
+    return kind(*fields[:-1], _recipe=fields[-1])
 
 
 def _check_sides(rows: int, columns: int) -> None:

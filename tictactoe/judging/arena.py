@@ -12,11 +12,11 @@ from itertools import combinations
 from typing import Any
 
 from tictactoe.agents.base import Agent, Player
-from tictactoe.agents.own import load_player
 from tictactoe.errors import quote
 from tictactoe.game.board import Board
 from tictactoe.game.state import State, require_unfinished
-from tictactoe.judging.refereeing import Pairing, Played, forget_agents, time_limit
+from tictactoe.judging.refereeing import Pairing, Played, forget_agents, seated, time_limit
+from tictactoe.judging.remote import RemoteAgent
 from tictactoe.judging.standings import Match, Tournament
 from tictactoe.notices import notify
 from tictactoe.validation import seconds_allowed, whole_number
@@ -92,7 +92,13 @@ def _admitted(
     entrants: list[tuple[str, Entrant]], start: State, seconds: float | None
 ) -> list[Entrant]:
     agents, unmoved = [_on_the_clock(entrant, seconds) for _, entrant in entrants], []
-    for (name, _), player in zip(entrants, map(load_player, agents), strict=True):
+    for (name, _), agent in zip(entrants, agents, strict=True):
+        if isinstance(player := seated(agent, 0, start), RemoteAgent):
+            player.new_game(0)
+            if player.trouble and len(agents) == 2:
+                raise ValueError(player.trouble)
+            if player.trouble:
+                notify(f"{name} forfeits its games: {player.trouble}")
         if isinstance(player, Agent):
             player.require_suited(start)
             if seconds and player.thinks and abs((player.seconds or 0) - seconds) > 1e-6:
@@ -122,6 +128,7 @@ def _contest(
     whole_number("openings", openings, 0, 400)
     whole_number("jobs", jobs, 1, 256)
     seconds = None if seconds is None else seconds_allowed(seconds)
+    forget_agents()
     agents = _admitted(entrants, start, seconds)
     if seed is None:
         # Agents that all have seeds of their own give a repeatable match, as their owner expects.
@@ -147,7 +154,6 @@ def _contest(
     if jobs > 1 and not can_share:
         notify("`jobs` has no effect: processes can share only a Board, and agents given as specs")
     done = 0
-    forget_agents()
     with closing(_results(batches, jobs if can_share else 1)) as finished:
         for index, results in finished:
             for played in results:

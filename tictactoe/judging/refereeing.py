@@ -10,15 +10,14 @@ from time import monotonic
 from typing import Any
 
 from tictactoe.agents.base import Agent, Player, ask
-from tictactoe.agents.own import load_player
+from tictactoe.agents.own import is_a_file, load_player
 from tictactoe.errors import BrokenGame, IllegalMove, explain
+from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked
 from tictactoe.game.state import Move
 from tictactoe.guard import Stopped, run_guarded
 from tictactoe.judging.games import Game
-
-# With no budget, someone's own function is taken to be endless after this long.
-PATIENCE_SECONDS = 60
+from tictactoe.judging.remote import PATIENCE_SECONDS, RemoteAgent
 
 
 def time_limit(seconds: float) -> float:
@@ -45,7 +44,7 @@ class Pairing:
     seconds: float | None
 
     def play(self, numbers: range) -> list[Played]:
-        players = [_player(agent, seat) for seat, agent in enumerate(self.agents)]
+        players = [seated(agent, seat, self.start) for seat, agent in enumerate(self.agents)]
         for player in players:
             if isinstance(player, Agent):
                 player.require_suited(self.start)
@@ -109,14 +108,17 @@ class Pairing:
         return Played(tuple(moves), starter, outcome * (-1) ** (starter + len(moves)), reason)
 
 
-def _player(agent: str | Player, seat: int) -> Player:
-    return _loaded(agent, seat) if isinstance(agent, str) else load_player(agent)
+def seated(agent: str | Player, seat: int, start: Any) -> Player:
+    if not isinstance(agent, str):
+        return load_player(agent)
+    # Another game may come from a notebook, and then cannot be sent to a process.
+    return _loaded(agent, seat, is_a_file(agent) and isinstance(start, Board))
 
 
 @lru_cache(maxsize=8)
-def _loaded(spec: str, seat: int) -> Player:
+def _loaded(spec: str, seat: int, is_remote: bool) -> Player:
     """Kept between batches of games, for a model is slow to load and a table is slow to fill."""
-    return load_player(spec)
+    return RemoteAgent(spec) if is_remote else load_player(spec)
 
 
 forget_agents = _loaded.cache_clear

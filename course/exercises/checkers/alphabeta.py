@@ -14,7 +14,7 @@ from course.exercises.common.values import VALUE_BELOW
 from course.exercises.comparing import Wanted, agrees, alone, boards, compare, outcome_of
 from course.exercises.evidence import Case, with_replies, written
 from course.exercises.exercise import Exercise
-from course.exercises.mistakes import Bug, Function, Mistake
+from course.exercises.mistakes import Bug, Function, Mistake, Waste
 from course.exercises.spying import Visits, spy_on
 from course.exercises.trial import Trial
 from tictactoe.game import Board, NumberTree
@@ -187,8 +187,8 @@ def _wasteful(trial: Trial, bug: Bug | None) -> Mistake:
                 f"The values are right, but the work is not. On `{board!r}` your function visits"
                 f" {len(theirs.seen)} nodes, and {len(needed.seen)} are enough."
             )
-            return Mistake(message, bug, scene.still())
-    return Mistake("The values are right, but your function searches branches it could prune.", bug)
+            return Waste(message, bug, scene.still())
+    return Waste("The values are right, but your function searches branches it could prune.", bug)
 
 
 def _cuts_on_ties(trial: Trial) -> bool:

@@ -13,6 +13,7 @@ from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game.nim import Nim
+from tictactoe.search.alphabeta import alphabeta
 
 
 def nim_player(game: Any) -> Any:
@@ -65,4 +66,5 @@ EXERCISE = Exercise(
         "Or use the secret: after `a, b, c = game.play(move).heaps`, you want `a ^ b ^ c == 0`.",
     ),
     PLAYER_BUGS,
+    may_use=(alphabeta,),
 )

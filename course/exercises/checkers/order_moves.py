@@ -9,7 +9,7 @@ from itertools import count
 from course.exercises.comparing import InAnyOrder, boards, boards_in_order
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
-from course.exercises.mistakes import Bug, Mistake
+from course.exercises.mistakes import Bug, Mistake, Waste
 from course.exercises.slips import RETURNS_NONE
 from course.exercises.trial import Trial
 from tictactoe.game import Board, winning_squares
@@ -70,7 +70,9 @@ def _check_nodes(trial: Trial) -> str:
     result = f"With your order, alpha-beta visits {nodes:,} nodes from the empty board."
     if nodes >= NODES_TO_BEAT:
         trial.explaining()
-        raise Mistake(f"{result} The aim is fewer than {NODES_TO_BEAT:,}.", _weakness(trial, nodes))
+        weakness = _weakness(trial, nodes)
+        kind = Mistake if weakness is WORST_FIRST else Waste
+        raise kind(f"{result} The aim is fewer than {NODES_TO_BEAT:,}.", weakness)
     return result
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from course.exercises.comparing import boards, fixed_side
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
-from course.exercises.mistakes import Bug, Mistake
+from course.exercises.mistakes import Bug, Waste
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.judging import solve
@@ -73,7 +73,7 @@ def _check_stored(trial: Trial, alpha: int, beta: int) -> None:
     trial(DRAW, table := {DRAW: proved}, alpha, beta)
     # An answer may search an exact entry again. That costs little, and is no error.
     if len(table) > 1 and proved != (0, 0):
-        raise trial.mistake(f"searched on, though its entry {proved} settles the matter")
+        raise Waste(trial.mistake(f"searched on, though its entry {proved} settles it").message)
 
 
 def _check_work(trial: Trial) -> None:
@@ -81,7 +81,7 @@ def _check_work(trial: Trial) -> None:
     nodes = count_nodes(lambda state: trial(state, {}), start)
     if nodes > 1.5 * (enough := count_nodes(lambda state: table_search(state, {}), start)):
         told = f"On `{start!r}` it visits {nodes:,} nodes, and {enough} are enough."
-        raise Mistake(told, NOT_READ)
+        raise Waste(told, NOT_READ)
 
 
 def _examine(trial: Trial) -> str:

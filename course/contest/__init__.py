@@ -1,0 +1,1 @@
+"""A tournament for a whole class's engines."""

@@ -1,0 +1,110 @@
+"""What was set: whole lessons, or a teacher's TOML file of exercises and points."""
+
+from __future__ import annotations
+
+import sys
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS, TEACHERS, task_named
+from course.exercises.checking import judge
+from tictactoe.errors import explain, quote
+from tictactoe.validation import real_number, unknown_name
+
+VERSION = 1
+LARGEST_FILE = 100_000
+EXAMPLE = "a line [points], and then one such as negamax = 2 for each exercise"
+
+
+@dataclass(frozen=True)
+class Homework:
+    points: dict[str, float]
+    # The share of its points that an answer earns with right results and too much work.
+    partial: float = 0
+    # The teacher's own exercises.
+    exercises: Path | None = None
+
+    @classmethod
+    def of_lessons(cls, lessons: Iterable[int]) -> Homework:
+        return cls({name: 1 for lesson in sorted(set(lessons)) for name in BY_LESSON[lesson]})
+
+    @property
+    def parts(self) -> dict[str, list[str]]:
+        """The exercises that are marked from one notebook: a lesson's, or one of the teacher's."""
+        lessons = {name: f"lesson {n:02}" for n, names in BY_LESSON.items() for name in names}
+        parts: dict[str, list[str]] = {}
+        for name in self.points:
+            parts.setdefault(lessons.get(name, name), []).append(name)
+        return parts
+
+    def load(self) -> None:
+        """The teacher's file is imported by its own name, so that no student's copy is used."""
+        if not self.exercises or (name := self.exercises.stem) in _loaded:
+            return
+        if name in sys.modules or name in sys.stdlib_module_names or not name.isidentifier():
+            raise ValueError(f"`import {name}` could not find {self.exercises.name}: rename it")
+        spec = spec_from_file_location(name, self.exercises)
+        assert spec and spec.loader
+        sys.modules[name] = module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except Exception as error:
+            raise ValueError(f"{self.exercises.name} failed to load: {explain(error)}") from None
+        _loaded.add(name)
+
+    def require_markable(self) -> None:
+        """What is missing or wrong here must stop the run, and not cost anyone a mark."""
+        for name in self.points:
+            try:
+                task_named(name)
+            except ImportError as error:
+                raise ValueError(f"{name} cannot be marked on this machine: {error}") from None
+            if own := TEACHERS.get(name):
+                verdict = judge(own, own.solution[-1])
+                if verdict.status != "passed":
+                    raise ValueError(
+                        f"the solution of {name} fails its own check: {verdict.message}"
+                    )
+
+
+_loaded: set[str] = set()
+
+
+def read_homework(path: Path) -> Homework:
+    if not path.is_file() or path.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"there is no homework file {str(path)!r} of under 100 KB")
+    try:
+        return _homework(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.parent)
+    except UnicodeError:
+        raise ValueError(f"{path.name} is not UTF-8, as TOML must be: save it as that") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{path.name} is not TOML: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"in {path.name}, {error}") from None
+
+
+def _homework(content: dict[str, object], folder: Path) -> Homework:
+    if content.get("version", VERSION) != VERSION:
+        raise ValueError(f"the version is not {VERSION}: a newer course may read it")
+    if not (isinstance(points := content.get("points"), dict) and points):
+        raise ValueError(f"no exercise is set. It needs {EXAMPLE}")
+    settings = ("version", "points", "partial", "exercises")
+    for key in content.keys() - settings:
+        raise unknown_name("setting", key, settings)
+    for key in points.keys() & settings:
+        raise ValueError(f"`{key}` must come above the line [points]")
+    file = content.get("exercises")
+    if file is not None and not (str(file).endswith(".py") and (folder / str(file)).is_file()):
+        raise ValueError(f"`exercises` must name a Python file that exists, not {quote(file)}")
+    homework = Homework(
+        {name: real_number(f"the points of {name}", p, 0, 10_000) for name, p in points.items()},
+        real_number("partial", content.get("partial", 0.5), 0, 1),
+        (folder / str(file)).resolve() if file else None,
+    )
+    homework.load()
+    for name in points.keys() - {*NAMES, *PROJECTS, *TEACHERS}:
+        raise unknown_name("exercise", name, [*NAMES, *PROJECTS, *TEACHERS])
+    return homework

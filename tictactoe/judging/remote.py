@@ -1,0 +1,102 @@
+"""Someone's agent, playing from a process of its own."""
+
+from __future__ import annotations
+
+import random
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from tictactoe.agents.base import Agent, Player, ask
+from tictactoe.agents.own import load_player
+from tictactoe.errors import IllegalMove
+from tictactoe.game.board import Board
+
+if TYPE_CHECKING:
+    from tictactoe.isolation import Isolated
+
+# With no budget, someone's own function is taken to be endless after this long.
+PATIENCE_SECONDS = 60
+
+
+class Seat:
+    """The far side, where the agent is."""
+
+    player: Player
+
+    def load(self, spec: str) -> str:
+        """Why it cannot be loaded, if it cannot."""
+        try:
+            self.player = load_player(spec)
+        except ValueError as error:
+            return str(error)
+        return ""
+
+    def new_game(self, seed: int) -> None:
+        (self.player.new_game if isinstance(self.player, Agent) else random.seed)(seed)
+
+    def move(self, board: Board) -> int | str:
+        """A square, or why its answer was none."""
+        try:
+            return int(ask(self.player, board))
+        except IllegalMove as error:
+            return str(error.args[0])
+
+
+class RemoteAgent(Agent):
+    """Whatever goes wrong forfeits one game. The next begins in a new process, if need be."""
+
+    thinks = False
+    # A move may take `each` seconds. Any more comes out of `spare`, which must last the game.
+    each: float = PATIENCE_SECONDS
+    spare: float = 0
+
+    def __init__(self, spec: str) -> None:
+        super().__init__(spec)
+        # Why it could not be started, if it could not. It is not tried again.
+        self.trouble = ""
+        self._process: Isolated | None = None
+        self._spare = self.spare
+
+    def start(self) -> Isolated:
+        """A process that serves a Seat, with the agent in it."""
+        from tictactoe.isolation import Isolated
+
+        process = Isolated(Seat, is_silent=False)
+        self.trouble = process.call("load", self.name, seconds=PATIENCE_SECONDS)
+        return process
+
+    def new_game(self, seed: int) -> None:
+        # Imported late, for a browser has no processes.
+        from tictactoe.isolation import Failed
+
+        self._spare = self.spare
+        try:
+            if not (self.trouble or (self._process and self._process.is_ready)):
+                self._process = self.start()
+            if self._process and not self.trouble:
+                self._process.call("new_game", seed, seconds=PATIENCE_SECONDS)
+        except Failed as failure:
+            self.trouble = f"{self.name} {failure} as it was loaded"
+
+    def __call__(self, state: Any) -> int:
+        from tictactoe.isolation import Failed
+
+        if self.trouble or not self._process:
+            raise IllegalMove(f"could not play: {self.trouble}")
+        began = monotonic()
+        try:
+            move = self._process.call("move", state, seconds=self.each + self._spare)
+        except Failed as failure:
+            move = str(failure)
+        self._spare -= max(0, monotonic() - began - self.each)
+        if self._spare < 0:
+            move = (
+                "ran out of time" if self.spare else f"took more than {self.each:g} s over a move"
+            )
+        if isinstance(move, str):
+            raise IllegalMove(move)
+        return int(move)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
