@@ -31,8 +31,12 @@ def new_exercise(
     """
     if callable(cases) or not (listed_cases := list(cases)):
         raise ValueError("an exercise needs its cases, as in @new_exercise(cases=[...])")
+
+    def loosely(function: Function) -> Function:
+        return (lambda *case: InAnyOrder(function(*case))) if any_order else function
+
     known = tuple(
-        Bug(name.strip(" ."), advice.strip(), (wrong,))
+        Bug(name.strip(" ."), advice.strip(), (loosely(wrong),))
         for words, wrong in (bugs or {}).items()
         for name, _, advice in [words.partition(". ")]
     )
@@ -46,10 +50,10 @@ def new_exercise(
         calls = [c if type(c) is tuple and not takes_one else (c,) for c in listed_cases]
 
         def wanted(*case: object) -> object:
-            result = outcome_of(accepted or solution, copied(case))
+            result = outcome_of(accepted or loosely(solution), copied(case))
             if isinstance(result, Raised):
                 raise ValueError(f"the exercise's own solution raised {explain(result.error)}")
-            return AnyOf(list(result)) if accepted else InAnyOrder(result) if any_order else result
+            return AnyOf(list(result)) if accepted else result
 
         def examine(trial: Trial) -> str:
             compare(trial, calls, wanted, known)
