@@ -8,7 +8,7 @@ import sys
 
 from tictactoe.validation import unknown_name
 
-GROUPS = ["search", "mcts", "plain", "compiled", "learning", "alphazero"]
+GROUPS = ["search", "mcts", "plain", "compiled", "connect_four", "learning", "alphazero"]
 GROUPS += ["experiments", "views", "lessons", "grading", "contest", "projects", "feedback"]
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

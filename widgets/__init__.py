@@ -15,6 +15,7 @@ from widgets.learning.dashboard import Dashboard, dashboard
 from widgets.learning.inspector import Inspector, inspect_q
 from widgets.learning.stills import show_encoding, show_values
 from widgets.listing import Listing, show_code
+from widgets.proving import ProofView, prove
 from widgets.sampling.bandit import BanditView, bandit
 from widgets.sampling.view import MCTSView, show_mcts
 from widgets.tree.view import TreeView, game_tree, show_tree
@@ -30,6 +31,7 @@ __all__ = [
     "Listing",
     "MCTSView",
     "Picture",
+    "ProofView",
     "ReplayView",
     "TreeView",
     "bandit",
@@ -41,6 +43,7 @@ __all__ = [
     "interval_chart",
     "line_chart",
     "play",
+    "prove",
     "replay",
     "show_boards",
     "show_code",

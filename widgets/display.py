@@ -5,13 +5,19 @@ from __future__ import annotations
 from tictactoe.game import Board, NumberTree
 from tictactoe.judging.games import Game
 from tictactoe.judging.report_card import ReportCard
+from tictactoe.judging.sample_card import SampleCard
 from tictactoe.judging.standings import Match, Tournament
 from tictactoe.tracing.nodes import Trace
 from tictactoe.tracing.outline import GameOutline, SearchOutline
 from widgets.drawing.any_game import any_game_picture
 from widgets.drawing.galleries import board_picture, game_picture
 from widgets.drawing.picture import WIDEST, Picture, arranged
-from widgets.drawing.results import match_picture, report_card_picture, tournament_picture
+from widgets.drawing.results import (
+    match_picture,
+    report_card_picture,
+    sample_card_picture,
+    tournament_picture,
+)
 from widgets.live.view import LiveView
 from widgets.tree.scene import Scene
 
@@ -36,6 +42,8 @@ def picture_of(thing: object) -> Picture | None:
             return tournament_picture(thing)
         case ReportCard():
             return report_card_picture(thing)
+        case SampleCard():
+            return sample_card_picture(thing)
     return None
 
 

@@ -25,7 +25,9 @@ GROUPS = (
     search.minimax:best_move search.alphabeta:best_moves search.measuring:expected_line
     agents.searching:MinimaxAgent.__call__ agents.searching:MinimaxAgent.scores
     agents.searching:AlphaBetaAgent.scores agents.searching:AlphaBetaAgent._choices
-    agents.timed:DeepeningAgent.__call__ agents.timed:on_the_clock""",
+    agents.timed:DeepeningAgent.__call__ agents.timed:on_the_clock
+    judging.solver_agent:SolverAgent._choices judging.solver_agent:book
+    judging.sample_card:stored_positions fast.connect_four:Prover.reaches""",
     """sampling.mcts:mcts sampling.budget:grow sampling.budget:iterate
     agents.sampling:MCTSAgent.__call__ agents.compiled:FastMCTSAgent.__call__""",
     """learning.qlearning:q_learning learning.trainer:Trainer.run learning.q_files:load_agent
@@ -34,12 +36,13 @@ GROUPS = (
 
 
 def _groups() -> list[set[Function]]:
-    """Those that need torch count only where it is loaded."""
+    """Those that need torch or numba count only where it is loaded."""
+    needs = {"neural": "torch", "fast": "numba"}
     return [
         {
             inspect.unwrap(resolve_name(f"tictactoe.{name}"))
             for name in group.split()
-            if "torch" in sys.modules or not name.startswith("neural")
+            if needs.get(name.partition(".")[0], "sys") in sys.modules
         }
         for group in GROUPS
     ]

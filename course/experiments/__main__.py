@@ -11,7 +11,7 @@ from multiprocessing import Pool
 from statistics import fmean
 
 from course.commands import options_of
-from course.experiments import FOLDER, TRAINING_RUNS, Curves, dqn, mcts, strength
+from course.experiments import FOLDER, TRAINING_RUNS, Curves, connect_four, dqn, mcts, strength
 from tictactoe.files import write_atomically
 from tictactoe.validation import unknown_name
 
@@ -28,7 +28,12 @@ EXPERIMENTS: dict[str, Callable[[int], Curves]] = {
     "strength-against-time": strength.against_time,
     "equal-time": strength.equal_time,
     "alphazero-generations": strength.generations,
+    "card-depth": connect_four.by_depth,
+    "card-iterations": connect_four.by_iterations,
 }
+# These write their own files, inside the tictactoe package.
+SOLVED = {"opening-book": connect_four.opening_book, "card-positions": connect_four.card_positions}
+NAMES = [*SOLVED, *EXPERIMENTS]
 
 
 def rebuild(name: str) -> None:
@@ -55,13 +60,13 @@ def rebuild(name: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m course measure", description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"any of {', '.join(EXPERIMENTS)} (default: all)")
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)} (default: all)")
     with options_of(parser) as options:
-        for name in set(options.names) - set(EXPERIMENTS):
-            raise unknown_name("experiment", name, EXPERIMENTS)
-        for name in options.names or EXPERIMENTS:
+        for name in set(options.names) - set(NAMES):
+            raise unknown_name("experiment", name, NAMES)
+        for name in options.names or NAMES:
             print(f"Measuring {name}, which takes a few minutes", flush=True)
-            rebuild(name)
+            SOLVED[name]() if name in SOLVED else rebuild(name)
 
 
 if __name__ == "__main__":

@@ -178,3 +178,10 @@ def test_the_manuals_examples_print_what_it_shows(tmp_path):
     for line, shown in examples:
         pattern = ".*".join(map(re.escape, shown.split("…\n")))
         assert re.fullmatch(pattern, out := run(shlex.split(line), cwd=tmp_path)[0], re.DOTALL), out
+
+
+def test_connect_four_by_its_columns():
+    assert json.loads(run("solve 3444442234 --json")[0])["winner"] == "O"
+    card = json.loads(run("audit random --rules connect4 --positions 30 --seed 1 --json")[0])
+    assert card["positions"] == 30 and card["low"] < card["blunders"] / 30 < card["high"]
+    assert "solver plays 39" in run("analyse 223355667 --agent solver")[0]

@@ -226,3 +226,21 @@ def test_each_lesson_names_files_that_exist(lesson):
     files = re.findall(r"`([\w/]+\.py)`", paragraph)
     assert files and all(list(CLONE.glob(f"tictactoe/**/{Path(file).name}")) for file in files)
     assert all((CLONE / file).is_file() for file in files if "/" in file)
+
+
+def test_10_the_follower_wins_every_game():
+    scope, cells = {}, nbformat.read(notebooks()[10], 4).cells
+    exec(next(c.source for c in cells if "def follower" in c.source).split("\nplay(")[0], scope)
+    boards = {Board.from_columns("3444442234")}
+    assert not any(
+        sum(board[square] == "O" for square in line) == 3 and "." in map(board.__getitem__, line)
+        for board in boards
+        for line in board.rules.lines
+    )
+    while boards:
+        after = {board.play(move) for board in boards for move in board.moves}
+        assert not any(board.winner for board in after)
+        boards = {board.play(scope["follower"](board)) for board in after}
+        assert all(board.moves or board.winner == "O" for board in boards)
+        boards = {board for board in boards if board.moves}
+    says(10, "3444442234", "O has no threat at all")

@@ -1,7 +1,10 @@
+import copy
+import pickle
 import random
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pyspiel
 import pytest
@@ -158,3 +161,27 @@ def test_the_package_needs_only_the_standard_library():
     script = "import tictactoe; print(tictactoe.make_agent('alphabeta')(tictactoe.Board().play(1)))"
     result = subprocess.run([sys.executable, "-S", "-c", script], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("5\n", "")
+
+
+def test_a_board_cannot_be_changed_but_a_subclass_may_add_to_it():
+    for name in ("moves", "outcome", "to_move", "rules", "colour"):
+        with pytest.raises(AttributeError):
+            setattr(Board().play(5), name, None)
+    named = type("Named", (Board,), {})()
+    named.label = "mine"
+    assert copy.deepcopy(named).label == "mine" and named.play(5) == Board().play(5)
+
+
+def test_pickles_hold_no_links_and_the_first_releases_still_open():
+    list(positions(Board()))
+    assert len(pickle.dumps(Board())) < 500
+    stored = pickle.loads((Path(__file__).parent / "stored" / "boards-v1.pickle").read_bytes())
+    assert stored == {Board().play(5): 1, Board(Rules.connect_four(), "O").play(39): 2}
+    assert [board.play(board.moves[0]).to_move for board in stored] == ["X", "O"]
+
+
+@pytest.mark.parametrize("square", [True, 1.0, "1", None, [1], 0, -1, 10])
+def test_a_kept_link_answers_only_to_its_own_square(square):
+    Board().play(1)
+    with pytest.raises(ValueError):
+        Board().play(square)

@@ -64,6 +64,11 @@ def _trained(module: str) -> Reader:
     return read
 
 
+def _solver(spec: str, argument: str | None) -> Recipe:
+    # By name as well, so that no import leads from a learner to the solver.
+    return _plain(import_module("tictactoe.judging.solver_agent").SolverAgent)(spec, argument)
+
+
 READERS: dict[str, Reader] = {
     "random": _plain(RandomAgent),
     "rules": _plain(RuleAgent),
@@ -73,6 +78,7 @@ READERS: dict[str, Reader] = {
     "flat": _flat,
     "mcts": _counted(MCTSAgent, "iterations", MOST_ITERATIONS, MCTSAgent),
     "mcts-fast": _counted(FastMCTSAgent, "iterations", 100 * MOST_ITERATIONS, FastMCTSAgent),
+    "solver": _solver,
     "qlearning": _trained("tictactoe.learning.q_files"),
     "dqn": _trained("tictactoe.neural.dqn_files"),
     "alphazero": _trained("tictactoe.neural.alphazero"),

@@ -19,7 +19,7 @@ SPECS = """\
 agents:
   human, random, rules, minimax[:DEPTH], alphabeta[:DEPTH], expectimax[:DEPTH],
   flat[:ROLLOUTS], mcts[:ITERATIONS], mcts-fast[:ITERATIONS], qlearning[:FILE],
-  dqn[:FILE], alphazero[:FILE]
+  dqn[:FILE], alphazero[:FILE], solver
   alphabeta:0.5s and mcts:0.5s think for a time. FILE.py:FUNCTION and
   MODULE:FUNCTION are your own. A depth counts plies, not rounds of two."""
 
@@ -46,9 +46,17 @@ EXAMPLES = {
         "tictactoe train dqn --resume net.pt --games 10000",
         "tictactoe train alphazero --rules connect4 --preset connect4",
     ],
-    "audit": ["tictactoe audit rules", "tictactoe audit qlearning:table.json --json"],
+    "audit": [
+        "tictactoe audit rules",
+        "tictactoe audit qlearning:table.json --json",
+        "tictactoe audit alphabeta:4 --rules connect4",
+    ],
     "analyse": ["tictactoe analyse XXO/XO./... --tree --out tree.svg"],
-    "solve": ["tictactoe solve XO./.../...", "tictactoe solve --rules 4x4:3 --json"],
+    "solve": [
+        "tictactoe solve XO./.../...",
+        "tictactoe solve --rules 4x4:3 --json",
+        "tictactoe solve 4453                 Connect Four, by the columns played",
+    ],
 }
 
 
@@ -115,7 +123,7 @@ def _add_contest(parser: Parser, agents: int | str, games: int) -> None:
 
 
 def _add_position(parser: Parser, is_optional: bool) -> None:
-    about = "such as XO./.X./..."
+    about = "such as XO./.X./..., or the columns played in Connect Four, such as 4453"
     parser.add_argument("board", nargs="?" if is_optional else None, metavar="BOARD", help=about)
     parser.add_argument(
         "--to-move", type=str.upper, choices=["X", "O"], help="if the counts are equal"
@@ -167,6 +175,7 @@ def _parser() -> Parser:
     audit.add_argument("agent", metavar="SPEC")
     audit.add_argument("--first", type=str.upper, choices=["X", "O"], default="X")
     audit.add_argument("--tries", type=WHOLE, metavar="N", help="for an agent that varies")
+    audit.add_argument("--positions", type=WHOLE, metavar="N", help="on connect4, fewer than all")
 
     analyse = _common(
         command("analyse", "each move's score, and the expected line"), studying.analyse
@@ -178,8 +187,8 @@ def _parser() -> Parser:
 
     solve = _common(command("solve", "the exact value"), studying.solve, True)
     _add_position(solve, is_optional=True)
-    about = f"when to give up on a large game (default: {NODES:,})"
-    solve.add_argument("--nodes", type=WHOLE, default=NODES, metavar="N", help=about)
+    about = f"when to give up on a large game (default: {NODES:,}, and never on connect4)"
+    solve.add_argument("--nodes", type=WHOLE, metavar="N", help=about)
     return top
 
 

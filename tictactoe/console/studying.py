@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -17,9 +18,11 @@ from tictactoe.console.progress import progress_bar
 from tictactoe.console.terminal import harmless, print_json
 from tictactoe.console.trees import tree_lines, tree_of
 from tictactoe.errors import TooLarge, quote
-from tictactoe.game.board import OTHER, Board
+from tictactoe.game.board import OTHER, Board, is_connect_four
+from tictactoe.game.rules import CONNECT_FOUR
 from tictactoe.game.state import require_unfinished
 from tictactoe.judging.report_card import Seat
+from tictactoe.judging.sample_card import SampleCard, Share
 from tictactoe.notebook_display import drawer
 
 LONGEST_LINE = 9
@@ -34,6 +37,10 @@ def _agent(text: str, board: Board, seed: int | None) -> Player:
 def _position(options: argparse.Namespace) -> Board:
     if options.board is None:
         return Board(options.rules, options.to_move or "X")
+    if re.fullmatch(r"[0-9][0-9, ]*", options.board) and (options.rules or CONNECT_FOUR).gravity:
+        if options.to_move:
+            raise ValueError("the columns played say whose turn it is: leave --to-move out")
+        return Board.from_columns(options.board, options.rules)
     return Board.parse(options.board, options.rules, options.to_move)
 
 
@@ -43,11 +50,18 @@ def audit(options: argparse.Namespace) -> None:
         if not isinstance(player, Agent):
             player = partial(move_of, player)
         card = judging.audit(
-            player, options.rules, first=options.first, tries=options.tries, progress=progress
+            player,
+            options.rules,
+            first=options.first,
+            tries=options.tries,
+            positions=options.positions,
+            progress=progress,
         )
     card = replace(card, name=options.agent)
     if not options.json:
         return print(*map(harmless, repr(card).splitlines()), sep="\n")
+    if isinstance(card, SampleCard):
+        return print_json({"agent": card.name, **_sampled(card)})
 
     def seat(found: Seat) -> dict[str, Any]:
         loss = found.shortest_loss.moves if found.shortest_loss else None
@@ -56,6 +70,16 @@ def audit(options: argparse.Namespace) -> None:
     facts = {name: getattr(card, name) for name in ("verdict", "beatable", "positions", "tries")}
     seats = {"as_x": seat(card.as_x), "as_o": seat(card.as_o)}
     print_json({"agent": card.name, **facts, "blunders": len(card.blunders), **seats})
+
+
+def _sampled(card: SampleCard) -> dict[str, Any]:
+    def facts(share: Share) -> dict[str, float]:
+        interval = {"share": share.share, "low": share.low, "high": share.high}
+        return {"positions": share.total, "blunders": share.count, **interval}
+
+    phases = {phase: facts(share) for phase, share in card.phases.items()}
+    worst = [asdict(case) for case in card.blunders[:10]]
+    return {"verdict": card.verdict, **facts(card.overall), **phases, "worst": worst}
 
 
 def analyse(options: argparse.Namespace) -> None:
@@ -98,7 +122,8 @@ def solve(options: argparse.Namespace) -> None:
     winner = {1: board.to_move, -1: OTHER[board.to_move], 0: None}[value]
     best = None
     with suppress(TooLarge):
-        if board.empties <= 16:
+        # Valuing every move costs several times more than valuing the position.
+        if board.empties <= (32 if is_connect_four(board) and not options.nodes else 16):
             best = [move for move in board.moves if -judging.solve(board.play(move)) == value]
     if options.json:
         facts = {

@@ -1,4 +1,4 @@
-"""Two compiled kernels, MCTS and a solver. The readable versions remain the reference."""
+"""Compiled kernels: MCTS and two solvers. The readable versions remain the reference."""
 
 try:
     import numba  # noqa: F401

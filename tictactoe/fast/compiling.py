@@ -12,18 +12,22 @@ import numba
 from numba.core import event
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Without the GIL, so that a notebook's widgets answer while it runs."""
-    compile_with = partial(numba.njit, function, nogil=True, error_model="numpy")
+    compile_with = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
     try:
         return compile_with(cache=True)
     except RuntimeError:  # No folder can be written, so each process compiles it afresh.
         return compile_with()
 
 
-def helper(function: Callable[..., Any]) -> Any:
+def helper(function: Callable[..., Any], **options: Any) -> Any:
     """A kernel's helper. It must be in the kernel's file, for the cache watches only that one."""
-    return numba.njit(error_model="numpy")(function)
+    return numba.njit(error_model="numpy", **options)(function)
+
+
+# For code that makes no arrays. Counting references to them would take much of a recursion's time.
+bare_kernel, bare_helper = partial(kernel, _nrt=False), partial(helper, _nrt=False)
 
 
 class _Notice(event.Listener):

@@ -10,10 +10,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe import numbers
-from numba.extending import intrinsic
 
 from tictactoe.fast.compiling import announcing, helper, kernel
+from tictactoe.fast.instructions import bit_count, trailing_zeros
 from tictactoe.game.board import Board
 
 # 17 bytes each, so 143 MB.
@@ -36,15 +35,6 @@ FRAME = np.dtype(
         ("next", np.int64),
     ]
 )
-
-
-def _population(_: Any, number: Any) -> Any:
-    return number(number), lambda context, builder, signature, args: builder.ctpop(args[0])
-
-
-# One processor instruction each.
-_bit_count: Any = intrinsic(_population)
-trailing_zeros: Any = numbers.trailing_zeros
 
 
 @helper
@@ -71,7 +61,7 @@ def _open(
         gap = line & empty
         is_single = gap & (gap - ONE) == ZERO
         if line & defender == ZERO:
-            potential += halves[_bit_count(gap)]
+            potential += halves[bit_count(gap)]
             attacks |= gap if is_single else ZERO
             alive |= gap
         if line & attacker == ZERO:
@@ -96,7 +86,7 @@ def _open(
         share = 1.0 if line & defender == ZERO else 0.0
         share += 0.5 if line & attacker == ZERO else 0.0
         if share:
-            share *= halves[_bit_count(line & empty)]
+            share *= halves[bit_count(line & empty)]
             gap = line & playable
             while gap:
                 weights[trailing_zeros(gap)] += share
@@ -131,7 +121,7 @@ def _prove(
         nodes -= 1
         frame, attacking = stack[depth], attacks_first == (depth % 2 == 0)
         a, d = frame.attacker, frame.defender
-        if _bit_count(a | d) <= SYMMETRIC_MARKS:
+        if bit_count(a | d) <= SYMMETRIC_MARKS:
             for image in images:
                 turned = _turned(frame.attacker, image), _turned(frame.defender, image)
                 if turned[0] < a or (turned[0] == a and turned[1] < d):

@@ -2,46 +2,68 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from bisect import insort
+from collections.abc import Iterator
 from functools import lru_cache
 from numbers import Integral
-from operator import attrgetter
-from typing import Any
+from typing import Any, TypeGuard
 
 from tictactoe.errors import quote
 from tictactoe.game.grids import read_grid
 from tictactoe.game.legality import mover_of
 from tictactoe.game.parsing import read_cells
-from tictactoe.game.rules import TIC_TAC_TOE, Line, Permutation, Rules, rules_or_default
+from tictactoe.game.rules import (
+    CONNECT_FOUR,
+    TIC_TAC_TOE,
+    Line,
+    Permutation,
+    Rules,
+    rules_or_default,
+)
 from tictactoe.game.state import parsing_advice
 from tictactoe.notebook_display import Pictured
 from tictactoe.validation import is_number
 from tictactoe.words import listed
 
 OTHER = {"X": "O", "O": "X"}
-_blank = object.__new__
+# A board this small has few enough positions to keep, each with its links to the next.
+LARGEST_KEPT = 9
+_PICKLED = "_rules", "_mine", "_theirs", "_to_move"
 
 
-def _read(*slots: str, doc: str) -> Any:
-    """A read-only property. Searches read these at every node, and a method would be slower."""
-    return property(attrgetter(*slots), doc=doc)
+class _Draft(Pictured):
+    """A Board while its fields are filled in. Searches read them at every node, and plain slots
+    are several times faster than read-only properties."""
 
-
-class Board(Pictured):
-    """An immutable position. `play` returns a new one."""
-
-    # _mine and _theirs are bit masks, as in Rules, for the side to move and the side that just did.
-    __slots__ = ("_rules", "_mine", "_theirs", "_to_move", "_moves", "_outcome")
-    _rules: Rules
+    __slots__ = {
+        "rules": "The grid, and the lines that win on it.",
+        "to_move": "Whose turn it is: 'X' or 'O'.",
+        "moves": "The legal squares, ascending; none at the end.",
+        "outcome": "None while the game runs, then the mover's result: -1 lost, 0 drawn.",
+        "_mine": "The mover's marks, where bit s is square s.",
+        "_theirs": "The opponent's marks.",
+        "_my_tally": "How far the mover has got with each line: see Tallies.",
+        "_their_tally": "The same for the opponent.",
+        "_after": "On a small board, the positions that `play` has returned.",
+    }
+    rules: Rules
+    to_move: str
+    moves: tuple[int, ...]
+    outcome: int | None
     _mine: int
     _theirs: int
-    _to_move: str
-    _moves: tuple[int, ...]
-    _outcome: int | None
+    _my_tally: int
+    _their_tally: int
+    _after: dict[int, Board] | None
+
+
+class Board(_Draft):
+    """An immutable position. `play` returns another one."""
+
+    __slots__ = ()
 
     def __init__(self, rules: Rules | None = None, first: str = "X") -> None:
-        rules = rules_or_default(rules)
-        self._fill(rules, "." * rules.size, _player("first", first))
+        self._fill(rules_or_default(rules), 0, 0, _player("first", first))
 
     @classmethod
     def parse(cls, text: Any, rules: Rules | None = None, to_move: str | None = None) -> Board:
@@ -53,12 +75,17 @@ class Board(Pictured):
         read = read_cells if isinstance(text, str) else read_grid
         cells = read(text, rules.rows, rules.columns)
         claimed = None if to_move is None else _player("to_move", to_move)
-        return cls.__new__(cls)._fill(rules, cells, mover_of(cells, rules, claimed))
+        mover = mover_of(cells, rules, claimed)
+        mine, theirs = (
+            sum(1 << square for square, cell in enumerate(cells, 1) if cell == mark)
+            for mark in (mover, OTHER[mover])
+        )
+        return cls.__new__(cls)._fill(rules, mine, theirs, mover)
 
     @classmethod
     def from_columns(cls, columns: str, rules: Rules | None = None) -> Board:
         """Connect Four after moves such as "4453": a digit for each, with the left column as 1."""
-        board = cls(Rules.connect_four() if rules is None else rules)
+        board = cls(CONNECT_FOUR if rules is None else rules)
         width = board.rules.columns
         if not board.rules.gravity or width > 9:
             raise ValueError("a column names a move only with gravity, and nine columns at most")
@@ -73,46 +100,61 @@ class Board(Pictured):
             board = board.play(squares[digit])
         return board
 
-    def _fill(self, rules: Rules, cells: Sequence[str], to_move: str) -> Board:
-        self._rules, self._to_move = rules, to_move
-        self._mine, self._theirs = (
-            sum(1 << square for square, cell in enumerate(cells, 1) if cell == mark)
-            for mark in (to_move, OTHER[to_move])
-        )
-        empty = {square for square in rules.squares if cells[square - 1] == "."}
+    def _fill(self, rules: Rules, mine: int, theirs: int, to_move: str) -> Board:
+        empty = {square for square in rules.squares if not (mine | theirs) >> square & 1}
         if rules.gravity:
             empty = {square for square in empty if square + rules.columns not in empty}
-        lost = any(self._theirs & mask == mask for mask in rules.line_masks)
-        self._moves = () if lost else tuple(sorted(empty))
-        self._outcome = -1 if lost else None if empty else 0
+        is_lost = _tally(rules, theirs) & rules._tallies.full
+        moves = () if is_lost else tuple(sorted(empty))
+        made = _made(rules, mine, theirs, to_move, moves, -1 if is_lost else None if moves else 0)
+        for field in _Draft.__slots__:
+            object.__setattr__(self, field, getattr(made, field))
         return self
 
-    rules: Rules = _read("_rules", doc="The grid, and the lines that win on it.")
-    to_move: str = _read("_to_move", doc="Whose turn it is: 'X' or 'O'.")
-    moves: tuple[int, ...] = _read("_moves", doc="The legal squares, ascending; none at the end.")
-    outcome: int | None = _read(
-        "_outcome", doc="None while the game runs, then the mover's result: -1 lost, 0 drawn."
-    )
-    bitboards: tuple[int, int] = _read(
-        "_mine", "_theirs", doc="The mover's marks and the opponent's, where bit s is square s."
-    )
+    def __setattr__(self, name: str, value: object) -> None:
+        self._require_own(name)
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        self._require_own(name)
+        super().__delattr__(name)
+
+    def _require_own(self, name: str) -> None:
+        """A subclass may change attributes of its own."""
+        if name in _Draft.__slots__:
+            raise AttributeError(f"a Board's {name} cannot be changed: `play` makes another board")
+
+    def __getstate__(self) -> tuple[dict[str, Any] | None, dict[str, Any]]:
+        """Without the links, and under the names that every release's pickles use."""
+        values = self.rules, self._mine, self._theirs, self.to_move
+        return getattr(self, "__dict__", None), dict(zip(_PICKLED, values, strict=True))
+
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        self._fill(*map(state[1].__getitem__, _PICKLED))
+        if state[0]:
+            vars(self).update(state[0])
+
+    @property
+    def bitboards(self) -> tuple[int, int]:
+        """The mover's marks and the opponent's, where bit s is square s."""
+        return self._mine, self._theirs
 
     @property
     def winner(self) -> str | None:
-        return OTHER[self._to_move] if self._outcome else None
+        return OTHER[self.to_move] if self.outcome else None
 
     @property
     def winning_lines(self) -> tuple[Line, ...]:
         """The lines that the winner filled. One move can finish several."""
-        if not self._outcome:
+        if not self.outcome:
             return ()
-        pairs = zip(self._rules.lines, self._rules.line_masks, strict=True)
+        pairs = zip(self.rules.lines, self.rules.line_masks, strict=True)
         return tuple(line for line, mask in pairs if self._theirs & mask == mask)
 
     @property
     def empties(self) -> int:
         """How many squares are empty."""
-        return self._rules.size - (self._mine | self._theirs).bit_count()
+        return self.rules.size - (self._mine | self._theirs).bit_count()
 
     @property
     def rows(self) -> tuple[tuple[str, ...], ...]:
@@ -121,80 +163,91 @@ class Board(Pictured):
 
     def play(self, square: int) -> Board:
         """The position after the side to move marks a square."""
-        if type(square) is not int or square not in self._moves:
-            square = self._legal(square)
-        # Built field by field, since every search spends most of its time here.
-        after = _blank(Board)
-        after._rules = rules = self._rules
+        # Every search spends most of its time here.
+        if type(square) is not int:
+            square = self._as_square(square)
+        if (known := self._after) and square in known:
+            return known[square]
+        moves = [*self.moves]
+        try:
+            moves.remove(square)
+        except ValueError:
+            raise self._refusal(square) from None
+        after: Any = _Draft()
+        after.rules = rules = self.rules
+        bit, step, above, full = rules._tallies.squares[square]
         after._mine = self._theirs
-        after._theirs = marks = self._mine | 1 << square
-        after._to_move = "O" if self._to_move == "X" else "X"
-        if tables := rules._tables:
-            is_won = tables[0][marks]
-            moves = () if is_won else tables[1][marks | self._theirs]
+        after._theirs = self._mine | bit
+        after._my_tally = self._their_tally
+        after._their_tally = tally = self._my_tally + step
+        after.to_move = "O" if self.to_move == "X" else "X"
+        if tally & full:
+            after.moves, after.outcome = (), -1
         else:
-            is_won = False
-            for mask in rules.masks_through[square]:
-                if marks & mask == mask:
-                    is_won = True
-            at = self._moves.index(square)
-            moves = () if is_won else self._moves[:at] + self._moves[at + 1 :]
-            if rules.gravity and square > rules.columns and not is_won:
-                moves = tuple(sorted((*moves, square - rules.columns)))
-        after._moves = moves
-        after._outcome = None if moves else -1 if is_won else 0
-        return after
+            if above:
+                insort(moves, above)
+            after.moves, after.outcome = tuple(moves), None if moves else 0
+        after._after = None if known is None else {}
+        after.__class__ = Board
+        if known is not None:
+            after = known[square] = _kept(after)
+        return after  # type: ignore[no-any-return]
 
-    def _legal(self, square: object) -> int:
-        if self._outcome is not None:
+    def _as_square(self, square: object) -> int:
+        if self.outcome is not None:
+            raise self._refusal(square)
+        return self._on_board(square)
+
+    def _refusal(self, square: Any) -> ValueError:
+        if self.outcome is not None:
             result = f"{self.winner} has won" if self.winner else "it is a draw"
-            raise ValueError(f"cannot play {quote(square)}: the game is over, and {result}")
-        number = self._on_board(square)
-        if self[number] != ".":
-            raise ValueError(f"square {number} is already taken by {self[number]}")
-        if number not in self._moves:
-            columns = self._rules.columns
-            lowest = next(move for move in self._moves if (move - number) % columns == 0)
-            raise ValueError(f"a mark would fall through square {number}: play {lowest} instead")
-        return number
+            return ValueError(f"cannot play {quote(square)}: the game is over, and {result}")
+        if not 1 <= square <= self.rules.size:
+            return self._off_board(square)
+        if self[square] != ".":
+            return ValueError(f"square {square} is already taken by {self[square]}")
+        lowest = next(move for move in self.moves if (move - square) % self.rules.columns == 0)
+        return ValueError(f"a mark would fall through square {square}: play {lowest} instead")
+
+    def _off_board(self, square: object) -> ValueError:
+        size = self.rules.size
+        return ValueError(f"there is no square {square}: they are numbered from 1 to {size}")
 
     def _on_board(self, square: object) -> int:
-        size = self._rules.size
+        size = self.rules.size
         if not (is_number(square) and isinstance(square, Integral)):
             raise ValueError(f"a square is a whole number from 1 to {size}, not {quote(square)}")
         if not 1 <= square <= size:
-            raise ValueError(f"there is no square {square}: they are numbered from 1 to {size}")
+            raise self._off_board(square)
         return int(square)
 
     def __getitem__(self, square: int) -> str:
         """The mark on a square: "X", "O", or "." if it is empty."""
-        if type(square) is not int or not 1 <= square <= self._rules.size:
+        if type(square) is not int or not 1 <= square <= self.rules.size:
             square = self._on_board(square)
         if self._mine >> square & 1:
-            return self._to_move
-        return OTHER[self._to_move] if self._theirs >> square & 1 else "."
+            return self.to_move
+        return OTHER[self.to_move] if self._theirs >> square & 1 else "."
 
     def __iter__(self) -> Iterator[str]:
         """The marks, from square 1 on."""
-        return map(self.__getitem__, self._rules.squares)
+        return map(self.__getitem__, self.rules.squares)
 
     def transformed(self, symmetry: Permutation) -> Board:
         """This position turned or flipped by one of `rules.symmetries`."""
-        if symmetry not in self._rules.symmetries:
+        if symmetry not in self.rules.symmetries:
             raise ValueError(f"{quote(symmetry)} is not one of this board's rules.symmetries")
-        return self._turned(self._rules.symmetries.index(symmetry))
+        return self._turned(self.rules.symmetries.index(symmetry))
 
     def _turned(self, index: int) -> Board:
-        rules, turned = self._rules, _blank(Board)
-        turned._rules, turned._to_move, turned._outcome = rules, self._to_move, self._outcome
-        turned._mine = _images(rules, self._mine)[index]
-        turned._theirs = _images(rules, self._theirs)[index]
-        turned._moves = tuple(sorted(map(rules.symmetries[index].__getitem__, self._moves)))
-        return turned
+        rules = self.rules
+        mine, theirs = _images(rules, self._mine)[index], _images(rules, self._theirs)[index]
+        moves = tuple(sorted(map(rules.symmetries[index].__getitem__, self.moves)))
+        return _made(rules, mine, theirs, self.to_move, moves, self.outcome)
 
     def canonical(self) -> tuple[Board, Permutation]:
         """The one board that stands for all its turns and flips, and where each square went."""
-        rules = self._rules
+        rules = self.rules
         forms = list(zip(_images(rules, self._theirs), _images(rules, self._mine), strict=True))
         index = forms.index(min(forms))
         return self._turned(index), dict(rules.symmetries[index])
@@ -205,35 +258,57 @@ class Board(Pictured):
         Learners see this form, so that it does not matter who started.
         """
         to_move = "X" if self._mine.bit_count() == self._theirs.bit_count() else "O"
-        if to_move == self._to_move:
+        if to_move == self.to_move:
             return self
-        same = self._turned(0)
-        same._to_move = to_move
-        return same
+        return _made(self.rules, self._mine, self._theirs, to_move, self.moves, self.outcome)
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Board)
             and self._mine == other._mine
             and self._theirs == other._theirs
-            and self._to_move == other._to_move
-            and (self._rules is other._rules or self._rules == other._rules)
+            and self.to_move == other.to_move
+            and (self.rules is other.rules or self.rules == other.rules)
         )
 
     def __hash__(self) -> int:
         return hash((self._mine, self._theirs))
 
     def __str__(self) -> str:
-        cells, width = "".join(self[s] for s in self._rules.squares), self._rules.columns
+        cells, width = "".join(self[s] for s in self.rules.squares), self.rules.columns
         return "/".join(cells[start : start + width] for start in range(0, len(cells), width))
 
     def __repr__(self) -> str:
         arguments = [repr(str(self))]
-        if self._rules != TIC_TAC_TOE:
-            arguments.append(repr(self._rules))
-        if self._to_move == "O" and self._mine.bit_count() == self._theirs.bit_count():
+        if self.rules != TIC_TAC_TOE:
+            arguments.append(repr(self.rules))
+        if self.to_move == "O" and self._mine.bit_count() == self._theirs.bit_count():
             arguments.append("to_move='O'")
         return f"Board.parse({', '.join(arguments)})"
+
+
+def _made(
+    rules: Rules, mine: int, theirs: int, to_move: str, moves: Line, outcome: int | None
+) -> Board:
+    made: Any = _Draft()
+    made.rules, made.to_move, made.moves, made.outcome = rules, to_move, moves, outcome
+    made._mine, made._my_tally = mine, _tally(rules, mine)
+    made._theirs, made._their_tally = theirs, _tally(rules, theirs)
+    made._after = {} if rules.size <= LARGEST_KEPT else None
+    made.__class__ = Board
+    return made if made._after is None else _kept(made)
+
+
+def _kept(board: Board) -> Board:
+    """The one board of this position, so that two ways to it share its links."""
+    kept: dict[tuple[int, int, str], Board] = board.rules._kept
+    return kept.setdefault((board._mine, board._theirs, board.to_move), board)
+
+
+@lru_cache(maxsize=20_000)
+def _tally(rules: Rules, marks: int) -> int:
+    steps = rules._tallies.squares
+    return rules._tallies.start + sum(steps[s][1] for s in rules.squares if marks >> s & 1)
 
 
 @lru_cache(maxsize=20_000)
@@ -254,4 +329,15 @@ def require_board(board: object) -> Board:
             board, "play"
         )
         raise ValueError(f"this needs a Board, not {quote(board)}{advice or parsing_advice(board)}")
+    return board
+
+
+def is_connect_four(state: object) -> TypeGuard[Board]:
+    return isinstance(state, Board) and state.rules == CONNECT_FOUR
+
+
+def require_connect_four(board: object) -> Board:
+    if not is_connect_four(board):
+        rules = require_board(board).rules
+        raise ValueError(f"this is for Rules.connect_four() alone, not for {rules}")
     return board

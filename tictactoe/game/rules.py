@@ -12,7 +12,6 @@ from tictactoe.game.state import parsing_advice
 from tictactoe.validation import whole_number
 
 LARGEST_SIDE = 19
-LARGEST_TABULATED = 9
 
 Line = tuple[int, ...]
 # Maps each square to the square it lands on.
@@ -31,6 +30,30 @@ class _Shared(Permutation):
         return _Shared, (dict(self),)
 
 
+class Tallies:
+    """A tally is one number that holds a small counter for every line, side by side.
+
+    Adding a square's step raises the counter of each line through it. Each starts so that its top
+    bit comes on when its line is full. So one `+` and one `&` find a win, on any board.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        top = (max(map(len, rules.lines)) - 1).bit_length()
+        self.start = self.full = 0
+        steps = [0] * (rules.size + 1)
+        for index, line in enumerate(rules.lines):
+            one = 1 << index * (top + 1)
+            self.start += (2**top - len(line)) * one
+            self.full += 2**top * one
+            for square in line:
+                steps[square] += one
+        # For each square: its bit, its step, the square that it opens above it, and `full`.
+        self.squares = [
+            (1 << square, step, max(0, square - rules.columns) * rules.gravity, self.full)
+            for square, step in enumerate(steps)
+        ]
+
+
 @dataclass(frozen=True, repr=False)
 class Rules:
     """Squares are numbered from 1, row by row. Whoever first fills one of `lines` wins.
@@ -43,8 +66,9 @@ class Rules:
     lines: tuple[Line, ...]
     gravity: bool = False
     _recipe: str = field(default="", compare=False, kw_only=True)
-    # On a small board, for each bit mask: whether those marks win, and the moves if they are taken.
-    _tables: tuple[list[bool], list[Line]] | None = field(default=None, compare=False, init=False)
+    # What Board.play needs. They are set at once, for a cached property is slower to read.
+    _tallies: Tallies = field(compare=False, init=False)
+    _kept: dict[tuple[int, int, str], Any] = field(compare=False, init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         _check_sides(self.rows, self.columns)
@@ -55,8 +79,7 @@ class Rules:
         if not lines or () in lines:
             raise ValueError("rules need at least one winning line, and every line a square")
         object.__setattr__(self, "lines", tuple(sorted(lines)))
-        is_small = self.size <= LARGEST_TABULATED and not self.gravity
-        object.__setattr__(self, "_tables", self._tabulate() if is_small else None)
+        object.__setattr__(self, "_tallies", Tallies(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the tables, for a board is sent to another process at every move."""
@@ -69,12 +92,10 @@ class Rules:
             self._recipe,
         )
 
-    def _tabulate(self) -> tuple[list[bool], list[Line]]:
-        every_mask = range(2 << self.size)
-        return (
-            [any(marks & mask == mask for mask in self.line_masks) for marks in every_mask],
-            [tuple(s for s in self.squares if not taken >> s & 1) for taken in every_mask],
-        )
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """For a pickle that holds every field, as the first ones did."""
+        fields = (state[name] for name in ("rows", "columns", "lines", "gravity", "_recipe"))
+        vars(self).update(vars(_rebuilt(Rules, *fields)))
 
     @classmethod
     def in_a_row(cls, rows: int = 3, columns: int = 3, k: int = 3) -> Rules:
@@ -187,6 +208,7 @@ def _runs(
 
 
 TIC_TAC_TOE = Rules.in_a_row()
+CONNECT_FOUR = Rules.connect_four()
 
 
 def rules_or_default(rules: Rules | None) -> Rules:

@@ -12,12 +12,13 @@ from typing import Any
 from tictactoe.agents.base import Agent, Player, TieKnowingAgent, ask
 from tictactoe.agents.specs import as_player
 from tictactoe.errors import TooLarge
-from tictactoe.game.board import Board
+from tictactoe.game.board import Board, is_connect_four
 from tictactoe.game.players import players_of, sides_of
-from tictactoe.game.rules import Rules
+from tictactoe.game.rules import CONNECT_FOUR, Rules
 from tictactoe.game.state import Move, State, legal_moves, require_unfinished
 from tictactoe.judging.games import Game
 from tictactoe.judging.retrograde import all_values
+from tictactoe.judging.sample_card import sample_card
 from tictactoe.notebook_display import Pictured
 from tictactoe.notices import notify
 from tictactoe.plug_ins import require_only_a_state
@@ -105,12 +106,23 @@ def audit(
     tries: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     start: State | None = None,
-) -> ReportCard:
+    positions: int | None = None,
+) -> Any:
     """The report card of an agent, from both seats of an empty board, or of any game's `start`.
 
     A built-in agent that knows its tied moves has every tie counted against it. Any other is asked
     `tries` times in each position. `progress(done, total)` is called after each position.
+
+    Connect Four has too many positions for a ReportCard. It gets a SampleCard, from 990 stored
+    ones, or from as many `positions` as are asked for.
     """
+    is_empty = is_connect_four(start) and start.empties == CONNECT_FOUR.size
+    if (rules is None and is_empty) or (start is None and rules == CONNECT_FOUR):
+        if tries is not None or first != "X":
+            notify("`tries` and `first` have no effect: it is asked once in each stored position")
+        return sample_card(_suited(agent, Board(CONNECT_FOUR)), positions, progress)
+    if positions is not None:
+        notify("`positions` is for Connect Four. In a smaller game, every position is checked")
     if start is None:
         if hasattr(rules, "play"):
             raise ValueError(
@@ -120,9 +132,7 @@ def audit(
     elif rules is not None or first != "X":
         raise ValueError("give either `start`, or `rules` and `first`")
     require_unfinished(start)
-    require_only_a_state(player := as_player(agent, seed=0))
-    if isinstance(player, Agent):
-        player.require_suited(start)
+    player = _suited(agent, start)
     if tries is not None:
         whole_number("tries", tries, 1, 10_000)
     values: dict[Any, float] = (
@@ -159,6 +169,13 @@ def audit(
 
     as_x, as_o = map(seat, sides_of(start))
     return ReportCard(name_of(player), as_x, as_o, len(boards), tuple(blunders), tries)
+
+
+def _suited(agent: str | Player, start: State) -> Player:
+    require_only_a_state(player := as_player(agent, seed=0))
+    if isinstance(player, Agent):
+        player.require_suited(start)
+    return player
 
 
 def require_small(

@@ -3,7 +3,7 @@
 On a board it asks two yes-or-no questions: can the mover force a win, and if not, can the opponent?
 An attack is given up when Σ 2^−(marks that a line lacks), over its open lines, is below 1 with the
 defender to move: Paul Erdős and John Selfridge, "On a combinatorial game" (1973). Lesson 10.
-Other games go to retrograde.py.
+Connect Four has a solver of its own, in fast/connect_four.py. Other games go to retrograde.py.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from typing import overload
 
 from tictactoe.errors import TooLarge
-from tictactoe.game.board import Board
+from tictactoe.game.board import Board, is_connect_four
 from tictactoe.game.counting import MOST_POSITIONS
 from tictactoe.game.rules import Rules
 from tictactoe.game.state import State
@@ -39,33 +39,65 @@ Progress = Callable[[int, int], None]
 
 
 @overload
-def solve(board: Board, *, nodes: int = ..., progress: Progress | None = ...) -> int: ...
+def solve(board: Board, *, nodes: int | None = ..., progress: Progress | None = ...) -> int: ...
 @overload
-def solve(board: State, *, nodes: int = ..., progress: Progress | None = ...) -> float: ...
-def solve(board: State, *, nodes: int = NODES, progress: Progress | None = None) -> float:
+def solve(board: State, *, nodes: int | None = ..., progress: Progress | None = ...) -> float: ...
+def solve(board: State, *, nodes: int | None = None, progress: Progress | None = None) -> float:
     """The value for the side to move: 1 win, 0 draw, -1 loss. A ValueError if out of reach.
 
-    A large board goes to the compiled solver, which gives up after `nodes` and never guesses.
+    A large board goes to a compiled solver, which gives up after `nodes` and never guesses. Unless
+    they are given, there is no limit on Connect Four, and one of 50 million elsewhere.
     Any other game is solved by listing its positions, and its value is one of its outcomes.
     """
+    is_limited = nodes not in (None, NODES)
     if not isinstance(board, Board):
-        if nodes != NODES:
+        if is_limited:
             notify(f"`nodes` is for boards. Another game may have {MOST_POSITIONS:,} positions")
         return all_values(board, progress)[board]
+    if nodes is not None:
+        whole_number("nodes", nodes, 1, 10**15)
+    if is_connect_four(board) and _has_numba():
+        return _connect_four(board, nodes, progress)
     if board.empties <= READABLE_EMPTIES:
         return solve_readably(board)
-    whole_number("nodes", nodes, 1, 10**15)
     fits = board.empties <= COMPILED_EMPTIES and board.rules.size <= COMPILED_SQUARES
-    if not (fits and find_spec("numba")):
-        if nodes != NODES:
-            cause = "which is not installed" if fits else "which this board is too large for"
+    if not (fits and _has_numba()):
+        if is_limited:
+            cause = (
+                "which this board is too large for" if _has_numba() else "which is not installed"
+            )
             notify(f"`nodes` has no effect: it is for the solver compiled by numba, {cause}")
         return solve_readably(board)
     with suppress(TooLarge):
         return solve_readably(board, HOPELESS_BUDGET)
     from tictactoe.fast.solver import value_of
 
-    if (value := value_of(board, nodes, progress)) is None:
+    return _settled(value_of(board, nodes or NODES, progress), nodes or NODES)
+
+
+def _has_numba() -> bool:
+    return find_spec("numba") is not None
+
+
+def _connect_four(board: Board, nodes: int | None, progress: Progress | None) -> int:
+    from tictactoe.fast.connect_four import shared_prover
+
+    def report(done: int) -> None:
+        if progress:
+            # With no limit there is no total, so the bar is given another stretch when it fills.
+            progress(done, nodes or (done // NODES + 1) * NODES)
+
+    if (value := shared_prover().value(board, nodes, report)) is None:
+        # As on any board, `nodes` does not count what the readable solver finds in a moment.
+        with suppress(TooLarge):
+            return solve_readably(
+                board, None if board.empties <= READABLE_EMPTIES else HOPELESS_BUDGET
+            )
+    return _settled(value, nodes)
+
+
+def _settled(value: int | None, nodes: int | None) -> int:
+    if value is None:
         raise TooLarge(
             f"not solved within {nodes:,} nodes: allow more nodes, or use a later position or a"
             " smaller board"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tictactoe.game.board import Board
 from tictactoe.judging.report_card import Blunder, ReportCard, Seat
+from tictactoe.judging.sample_card import PHASES, RESULTS, SampleCard
 from tictactoe.judging.standings import Forfeit, Match, Tournament
 from tictactoe.words import percent
 from widgets.drawing import svg
@@ -70,6 +71,34 @@ def report_card_picture(card: ReportCard) -> Picture:
     description = "; ".join(repr(card).splitlines()[1:])
     title = f"Report card for {card.name}: {card.verdict}."
     return Picture(title, *arranged(sections, gap=10), method, description)
+
+
+def sample_card_picture(card: SampleCard) -> Picture:
+    scale, body = 330 / max(0.3, *(share.high for share in card.phases.values())), ""
+    for row, (phase, share) in enumerate(card.phases.items()):
+        y, marks = 26 * row + 10, PHASES[phase]
+        body += svg.text(0, y + 4, phase.capitalize(), "bold")
+        body += svg.text(58, y + 4, f"{marks[0]} to {marks[-1]} marks", "soft", 12)
+        body += svg.rect(170, y - 9, max(1.5, share.share * scale), 18, "alert faded", 2)
+        ends = 170 + share.low * scale, 170 + share.high * scale
+        body += svg.path("ink-line", "M", ends[0], y, "H", ends[1], stroke_width=1.5)
+        body += "".join(svg.path("ink-line", "M", x, y - 4, "v", 8) for x in ends)
+        body += svg.text(ends[1] + 10, y + 4, share, "", 12)
+    worst = [
+        captioned(
+            case.board,
+            f"{case.board.to_move} to move: {RESULTS[case.had]} becomes {RESULTS[case.left]}.",
+            200,
+            labels={case.played: "?"} | dict.fromkeys(case.best, "✓"),
+            best=case.best,
+        )
+        for case in card.blunders[:3]
+    ]
+    words = "Its worst slips (? its move, ✓ a right one):" if worst else "✓ None found."
+    parts = [Picture("", body, CARD_WIDTH, 76), _section("Blunders", "", words, worst, 16)]
+    legend = "Asked once in each stored position of Connect Four. The ranges are 95% intervals."
+    description = "; ".join(repr(card).splitlines()[1:])
+    return Picture(f"{card.name} {card.verdict}.", *arranged(parts, gap=10), legend, description)
 
 
 def _section(heading: str, style: str, words: str, parts: list[Picture], gap: float) -> Picture:

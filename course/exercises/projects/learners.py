@@ -81,7 +81,8 @@ class LearnerExaminer(Examiner):
         return Trained(asked, self.watch.steps or Counter())
 
     def card(self, trained: Trained, start: Any) -> ReportCard:
-        return audit(trained.agent, start=start, tries=1)
+        card: ReportCard = audit(trained.agent, start=start, tries=1)
+        return card
 
     def learns_by_playing(self) -> None:
         trained = self.train(Board(), FEW_GAMES)
