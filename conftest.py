@@ -36,6 +36,9 @@ def pytest_collection_modifyitems(items):
             item.output_timeout = OUTPUT_SECONDS
             # `refresh` writes a note in this form, in place of a widget that has no picture.
             item.parent.skip_compare += ("text/markdown",)
+            # It stores a later picture than it shows, such as a finished run. It must still run.
+            if "still" in item.cell.metadata:
+                item.options = item.options | {"check": False}
 
 
 def pytest_runtest_call(item):

@@ -19,6 +19,7 @@ USAGE = """\
        %(prog)s autograder HOMEWORK --out FILE      write an autograder for Gradescope
        %(prog)s tournament DOWNLOAD --out FILE      rank a class's engines
        %(prog)s worksheets N                        write printable drills, with keys
+       %(prog)s web --out DIR                       build the edition that runs in a browser
        %(prog)s site                                export the lessons as HTML
        %(prog)s test [pytest options]               run the tests
        %(prog)s refresh [NOTEBOOK...]               re-run the shipped notebooks and save them
@@ -70,6 +71,7 @@ COMMANDS = {
     "autograder": _in_environment("course.grading.autograder"),
     "tournament": _in_environment("course.contest"),
     "worksheets": _in_environment("course.drills"),
+    "web": _in_environment("course.web"),
     "site": _in_environment("course.site"),
     "refresh": _in_environment("course.refresh"),
     "measure": _in_environment("course.experiments"),

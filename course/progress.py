@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
+from tictactoe.browser import portable
 from tictactoe.files import write_atomically
 from tictactoe.notebook_display import notebook_shell
 
@@ -19,6 +19,13 @@ FILE_VARIABLE = "TICTACTOE_PROGRESS"
 VERSION = 1
 LARGEST_FILE = 1_000_000
 LOCK_SECONDS = 10
+
+
+@portable
+def file_lock(path: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock
+
+    return FileLock(path.with_name(f".{path.name}.lock"), LOCK_SECONDS)
 
 
 class Progress:
@@ -75,7 +82,7 @@ class Progress:
     def _change(self, part: str, name: str, changed: Callable[[Any], Any]) -> None:
         """Under a lock and on a fresh reading, for another notebook may be saving too."""
         try:
-            with FileLock(self.path.with_name(f".{self.path.name}.lock"), LOCK_SECONDS):
+            with file_lock(self.path):
                 self._read()
                 before = self._content.get(part, {}).get(name)
                 if self._writable and (after := changed(before)) != before:

@@ -25,7 +25,8 @@ METADATA = {
     "language_info": {"name": "python"},
 }
 # "jupyter" folds away a saved output that would give away a prediction. Running the cell opens it.
-KEPT_CELL_METADATA = ("exercise", "jupyter", "tags")
+# "still" is code for the picture to store, where a view begins too empty to show what is described.
+KEPT_CELL_METADATA = ("exercise", "jupyter", "still", "tags")
 NO_PICTURE = "*Run this cell, and those above it, to see its widgets.*"
 CELL_SECONDS = 300
 # Without it, each kernel prints a warning.
@@ -64,7 +65,14 @@ def normalise(notebook: NotebookNode) -> None:
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
+    posed = [(cell, cell.source) for cell in notebook.cells if "still" in cell.metadata]
+    for cell, source in posed:
+        cell.source = (
+            f"{source}\n__import__('widgets.live.view').live.view.as_still({cell.metadata.still})"
+        )
     execute(notebook)
+    for cell, source in posed:
+        cell.source = source
     normalise(notebook)
     write_atomically(path, nbformat.writes(notebook) + "\n")
 

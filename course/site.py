@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import base64
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import nbformat
 from latex2mathml.converter import convert
@@ -15,17 +17,29 @@ from course.commands import options_of
 from course.pages import page
 from course.syllabus import notebooks
 from tictactoe.files import write_atomically
-from widgets.drawing.svg import escape
+from widgets.drawing.svg import escape, tag
+from widgets.live.view import STILL
 
 STYLE = f"""
 .prompt, .anchor-link {{ display: none }}
-/* On a phone a wide picture scrolls, rather than shrink until it cannot be read. */
-.output_html {{ overflow-x: auto }}
-.output_html > img {{ max-width: max(100%, 580px) }}
+figure {{ margin: 14px 0 }}
+figcaption {{ font-size: 0.9em }}
+figcaption > * {{ display: block }}
+figcaption small {{ opacity: 0.8 }}
+/* A picture shrinks to fit a phone. A tap gives it its full size, and it then scrolls. */
+figure label {{ display: block; overflow-x: auto }}
+figure input {{ position: absolute; opacity: 0 }}
+figure input:checked + img {{ max-width: none }}
+figure input:focus-visible + img {{ outline: 2px solid; outline-offset: -2px }}
+.enlarge {{ display: none; font-size: 0.8em; opacity: 0.8 }}
+@media (max-width: 600px) {{ .enlarge {{ display: block }} }}
+.live {{ padding: 2px 16px; border-radius: 8px; background: #009e7318 }}
+.button {{ display: inline-block; padding: 8px 18px; border-radius: 6px; font-weight: 600;
+  background: #006a4e; color: #fff; text-decoration: none }}
 .input_area pre {{ margin: 8px 0; padding: 8px 10px; border-radius: 6px; background: #8881 }}
 nav {{ display: flex; flex-wrap: wrap; gap: 6px 18px; padding: 10px 0; font-size: 0.9em }}
 blockquote {{ margin-left: 0; padding-left: 14px; border-left: 4px solid #8886 }}
-{HtmlFormatter(style="default", nobackground=True).get_style_defs(".highlight")}
+{HtmlFormatter(style="xcode", nobackground=True).get_style_defs(".highlight")}
 @media (prefers-color-scheme: dark) {{
 {HtmlFormatter(style="github-dark", nobackground=True).get_style_defs(".highlight")}
 }}
@@ -36,11 +50,36 @@ READING_COPY = (
 )
 
 
+LIVE_COPY = """<div class="live">
+<p><a class="button" href="{0}">Play this lesson in your browser</a></p>
+<p>Or read it here. There is nothing to install, and no account. Your work is kept in this browser
+alone: choose <b>File ▸ Download</b> to keep a copy, or to hand it in.</p></div>"""
+PHONE_PIXELS = 360
+PICTURE_PARTS = "data-title", "data-legend", "data-body", "aria-label"
+
+
 def _page_name(notebook: str) -> str:
     return "index.html" if notebook.startswith("00") else notebook.replace(".ipynb", ".html")
 
 
-def _body(path: Path) -> tuple[str, str]:
+def _figure(markup: str, live: str) -> str:
+    """A stored picture, with its title and legend as text, which a narrow page can wrap."""
+    root = ElementTree.fromstring(markup)
+    title, legend, box, alt = map(root.attrib.__getitem__, PICTURE_PARTS)
+    width, height = box.split()[2:]
+    root.attrib |= {"viewBox": box, "width": width, "height": height}
+    data = base64.b64encode(ElementTree.tostring(root, "utf-8")).decode()
+    words = alt.removesuffix(STILL).strip()
+    image = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=words)
+    if float(width) > PHONE_PIXELS:
+        image = f'<label><input type="checkbox" aria-label="Full size">{image}</label>'
+        image += '<div class="enlarge">Tap the picture to enlarge it.</div>'
+    link = f'<a href="{live}">Open this live</a>' * bool(live and alt.endswith(STILL))
+    caption = f"<figcaption><b>{escape(title)}</b><small>{escape(legend)}</small></figcaption>"
+    return f"<figure>{caption}{image}{link}</figure>"
+
+
+def _body(path: Path, live: str) -> tuple[str, str]:
     """A lesson's title, and its cells as HTML."""
     notebook, formulas = nbformat.read(path, as_version=4), list[str]()
 
@@ -50,6 +89,9 @@ def _body(path: Path) -> tuple[str, str]:
         return f"FORMULA{len(formulas) - 1}HERE"
 
     for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if "data-body" in (markup := output.get("data", {}).get("image/svg+xml", "")):
+                output.data = {"text/html": _figure(markup, live)}
         if cell.cell_type == "markdown":
             text = re.sub(r"(\$\$?)([^$]+)\1", set_aside, cell.source)
             cell.source = re.sub(
@@ -60,15 +102,23 @@ def _body(path: Path) -> tuple[str, str]:
     return title, re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)
 
 
-def export(folder: Path) -> list[Path]:
+def export(folder: Path, live: str = "") -> list[Path]:
+    """`live`, with a notebook's name after it, is the address at which that lesson runs."""
     folder.mkdir(parents=True, exist_ok=True)
-    lessons = {_page_name(path.name): _body(path) for path in notebooks()}
+    addresses = {_page_name(path.name): live and live + path.name for path in notebooks()}
+    lessons = {
+        name: _body(path, addresses[name])
+        for name, path in zip(addresses, notebooks(), strict=True)
+    }
     names = list(lessons)
     for index, (name, (title, body)) in enumerate(lessons.items()):
         nearby = dict.fromkeys([names[0], *names[max(0, index - 1) : index + 2]])
         links = (f'<a href="{to}">{escape(lessons[to][0])}</a>' for to in nearby if to != name)
-        nav = f"<nav>{''.join(links)}</nav>"
-        write_atomically(folder / name, page(title, nav + READING_COPY + body + nav, STYLE))
+        nav = "".join(links)
+        top, foot = (tag("nav", "", nav, aria_label=name) for name in ("Lessons", "Read on"))
+        notice = LIVE_COPY.format(addresses[name]) if live else READING_COPY
+        whole = f"{top}<main>{notice}{body}</main>{foot}"
+        write_atomically(folder / name, page(title, whole, STYLE))
     return [folder / name for name in names]
 
 

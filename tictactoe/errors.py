@@ -31,6 +31,10 @@ class IllegalMove(ValueError):
         return f"the agent {self.args[0]}"
 
 
+class Stopped(BaseException):
+    """The code was stopped from outside. Not an Exception, so `except Exception` lets it by."""
+
+
 def is_library(filename: str) -> bool:
     """Whether this file is Python's or ours, and so not the user's own."""
     return filename.startswith(_LIBRARIES)

@@ -12,7 +12,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import inf
 from typing import Any, NoReturn, TypeVar
+
+from tictactoe.browser import portable
+from tictactoe.errors import Stopped
 
 Result = TypeVar("Result")
 
@@ -20,12 +24,14 @@ POLL_SECONDS = 0.02
 PATIENCE_SECONDS = 1.0
 
 
-class Stopped(BaseException):
-    """The code was stopped from outside. Not an Exception, so `except Exception` lets it by."""
-
-
 def run_guarded(work: Callable[[], Result], should_stop: Callable[[], bool]) -> Result:
     """Return `work()`, or raise what it raises, or raise Stopped once `should_stop()` is true."""
+    with _exit_shadowed():
+        return run_watched(work, should_stop)
+
+
+@portable
+def run_watched(work: Callable[[], Result], should_stop: Callable[[], bool]) -> Result:
     results: list[Result] = []
     errors: list[BaseException] = []
     finished = threading.Event()
@@ -39,17 +45,27 @@ def run_guarded(work: Callable[[], Result], should_stop: Callable[[], bool]) -> 
             finished.set()
 
     worker = threading.Thread(target=run, daemon=True, name="guarded code")
-    with _exit_shadowed():
-        worker.start()
-        try:
-            while not finished.wait(POLL_SECONDS):
-                if should_stop():
-                    raise Stopped
-        finally:
-            _halt(worker, lambda: bool(results or errors))
+    worker.start()
+    try:
+        while not finished.wait(POLL_SECONDS):
+            if should_stop():
+                raise Stopped
+    finally:
+        _halt(worker, lambda: bool(results or errors))
     if errors:
         raise errors[0]
     return results[0]
+
+
+@portable
+def in_background(work: Callable[[], None], name: str) -> None:
+    threading.Thread(target=work, daemon=True, name=name).start()
+
+
+@portable
+def turn_seconds() -> float:
+    """How long such work may go on before it must let presses through."""
+    return inf
 
 
 def after(seconds: float) -> Callable[[], bool]:

@@ -20,8 +20,8 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any, TypeVar
 
-from tictactoe.errors import explain
-from tictactoe.guard import Stopped, after
+from tictactoe.errors import Stopped, explain
+from tictactoe.guard import after
 from tictactoe.interrupts import interruptible_results
 
 Item = TypeVar("Item")

@@ -31,6 +31,13 @@ class ProofView(LiveView):
         self._is_wanted = False
         super().__init__()
 
+    def finished(self) -> Picture:
+        """Settle every column, with no page to watch, and give the picture of that."""
+        for move in self._line[-1].moves:
+            after = self._line[-1].play(move).canonical()[0]
+            self._values[after] = self._prover.value(after) or 0
+        return self.picture()
+
     def _settled(self) -> dict[int, int]:
         after = {move: self._line[-1].play(move).canonical()[0] for move in self._line[-1].moves}
         return {move: -self._values[then] for move, then in after.items() if then in self._values}

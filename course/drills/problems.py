@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
@@ -54,7 +54,7 @@ def _drawn(tree: NumberTree, overlay: Overlay | None = None) -> Picture:
         return overlay(str(shown.node.state), 36, 32) if overlay and is_leaf else ""
 
     picture = Scene(GameOutline(tree)).still(on_leaves)
-    return Picture("", picture.body, picture.width, picture.height, picture.legend, str(tree))
+    return replace(picture, title="")
 
 
 def back_up(rng: Random) -> Problem:

@@ -15,8 +15,8 @@ from unittest.mock import patch
 from course.exercises.evidence import described, picture_of_case
 from course.exercises.mistakes import Bug, Function, Mistake
 from course.exercises.slips import slip_behind
-from tictactoe.errors import explain
-from tictactoe.guard import Stopped, after, run_guarded
+from tictactoe.errors import Stopped, explain
+from tictactoe.guard import after, run_guarded
 from tictactoe.words import name_of
 
 CALL_SECONDS = 4

@@ -36,9 +36,14 @@ SOLVED = {"opening-book": connect_four.opening_book, "card-positions": connect_f
 NAMES = [*SOLVED, *EXPERIMENTS]
 
 
+def _become_worker() -> None:
+    """Ctrl-C is for the parent, which then ends the workers with SIGTERM."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def rebuild(name: str) -> None:
-    # Ctrl-C is for this process, and leaving the block ends the workers.
-    with Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
+    with Pool(initializer=_become_worker) as pool:
         runs = pool.map(EXPERIMENTS[name], SEEDS, chunksize=1)
     curves = {
         label: [[x, round(fmean(run[label][x] for run in runs), 4)] for x in curve]

@@ -16,7 +16,7 @@ RECORD = ".course-copies.json"
 VERSION = 1
 
 
-def _edition(book: Path) -> str:
+def edition(book: Path) -> str:
     """Its text and code. Pictures that were only redrawn make no new edition."""
     sources = [cell["source"] for cell in json.loads(book.read_bytes())["cells"]]
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
@@ -32,7 +32,7 @@ def _editions_in(folder: Path) -> dict[str, str]:
 def outdated(shipped: Path, folder: Path) -> list[Path]:
     """The shipped lessons that have changed since they were copied."""
     copied = _editions_in(folder)
-    return [b for b in notebooks(shipped) if b.name in copied and copied[b.name] != _edition(b)]
+    return [b for b in notebooks(shipped) if b.name in copied and copied[b.name] != edition(b)]
 
 
 def copy_lessons(shipped: Path, folder: Path, fresh: bool = False) -> list[Path]:
@@ -49,7 +49,7 @@ def copy_lessons(shipped: Path, folder: Path, fresh: bool = False) -> list[Path]
             names = (book.name if n == 1 else f"{book.stem}-v{n}.ipynb" for n in count(1))
             copies.append(next(folder / n for n in names if not os.path.lexists(folder / n)))
             write_atomically(copies[-1], book.read_bytes())
-            editions[book.name] = _edition(book)
+            editions[book.name] = edition(book)
     if copies:
         write_atomically(folder / RECORD, json.dumps({"version": VERSION, "editions": editions}))
     return copies

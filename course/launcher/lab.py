@@ -27,7 +27,8 @@ def jupyter_command(python: str, folder: Path, options: list[str]) -> list[str]:
 def jupyter_environment() -> dict[str, str]:
     """Adds the defaults in labconfig/, which keep JupyterLab's offer of news off the first page."""
     folders = [os.environ.get("JUPYTER_CONFIG_PATH", ""), str(Path(__file__).parent)]
-    return {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders))}
+    startup = os.environ.get("PYTHONSTARTUP") or str(Path(__file__).with_name("startup.py"))
+    return {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders)), "PYTHONSTARTUP": startup}
 
 
 def run(command: list[str], folder: Path | None = None) -> int:

@@ -63,7 +63,7 @@ class Lab:
 
 
 class Notebook:
-    def __init__(self, page, url):
+    def __init__(self, page, url, router=None):
         self.page, self.script_errors, self.foreign_requests = page, [], []
         page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: self.script_errors.append(str(error)))
@@ -73,7 +73,9 @@ class Notebook:
             self.foreign_requests.append(route.request.url)
             route.abort()
 
-        page.route(lambda to: to.startswith("http") and urlsplit(to).netloc != origin, refuse)
+        (router or page).route(
+            lambda to: to.startswith("http") and urlsplit(to).netloc != origin, refuse
+        )
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from course.experiments import dqn, final_results, learning_curves, measured, strength
+from course.experiments import connect_four, dqn, final_results, learning_curves, measured, strength
 from course.experiments.__main__ import EXPERIMENTS, SEEDS
 from course.experiments.mcts import blunders
 
@@ -69,3 +69,12 @@ def test_the_curves_of_each_seed_end_at_the_final_results():
     for name, (games, runs) in learning_curves("alphazero-generations").items():
         assert [run[-1] for run in runs] == list(final_results("alphazero-generations")[name])
         assert {len(run) for run in runs} == {len(games)}
+
+
+def test_the_report_cards_on_connect_four():
+    for name, curve, x, spec in [
+        ("card-depth", "open lines", 1, "alphabeta:1"),
+        ("card-iterations", "MCTS", 40, "mcts-fast:40"),
+    ]:
+        now = fmean(connect_four.given_away(spec, seed) for seed in SEEDS)
+        assert measured(name)[curve][x] == pytest.approx(now, abs=1e-3)

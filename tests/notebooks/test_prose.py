@@ -244,3 +244,15 @@ def test_10_the_follower_wins_every_game():
         assert all(board.moves or board.winner == "O" for board in boards)
         boards = {board for board in boards if board.moves}
     says(10, "3444442234", "O has no threat at all")
+
+
+def test_04_06_and_11_the_report_cards_on_connect_four():
+    depth, sampled = measured("card-depth"), measured("card-iterations")
+    plain, guided = sampled["MCTS"], sampled["AlphaZero"]
+    assert depth["open lines"][1] < depth["no idea"][6]
+    assert round(plain[1000] / 10) == round(depth["open lines"][4] / 10) == 1
+    assert 1 - plain[100_000] / plain[1000] == pytest.approx(1 / 3, abs=0.05)
+    assert guided[40] < plain[160] and guided[10] < plain[40]
+    phases = audit(make_agent("alphabeta:2", seed=1), Rules.connect_four()).phases
+    assert phases["late"].high < phases["early"].low
+    says(6, "one position in ten", "only a third")

@@ -16,14 +16,17 @@ from tictactoe.agents.searching import AlphaBetaAgent, MinimaxAgent
 from tictactoe.agents.simple import RandomAgent, RuleAgent
 from tictactoe.agents.timed import DEEPEST, DeepeningAgent
 from tictactoe.errors import quote
+from tictactoe.extras import has
 from tictactoe.notices import notify
-from tictactoe.sampling.budget import MOST_ITERATIONS
+from tictactoe.sampling.budget import ITERATIONS, MOST_ITERATIONS
 from tictactoe.search.heuristics import weighted_lines
 from tictactoe.validation import unknown_name, whole_number
 
 # From a spec and the text after its colon, if any: what builds the agent, and with which settings.
 Recipe = tuple[Callable[..., Agent], dict[str, Any]]
 Reader = Callable[[str, str | None], Recipe]
+# The most that the readable MCTS is given in the compiled one's place: about a second's worth.
+READABLE_ITERATIONS = 5000
 
 
 def _plain(kind: type[Agent]) -> Reader:
@@ -54,6 +57,19 @@ def _flat(spec: str, argument: str | None) -> Recipe:
     return _counted(FlatAgent, "rollouts", 1_000_000)(spec, argument)
 
 
+def _fast(spec: str, argument: str | None) -> Recipe:
+    kind, budget = _counted(FastMCTSAgent, "iterations", 100 * MOST_ITERATIONS, FastMCTSAgent)(
+        spec, argument
+    )
+    if has("numba"):
+        return kind, budget
+    if "seconds" not in budget:
+        budget = {"iterations": min(budget.get("iterations", ITERATIONS), READABLE_ITERATIONS)}
+    ((unit, amount),) = budget.items()
+    notify(f"numba is not here, so {spec} is the readable MCTS, with {amount:,} {unit} a move")
+    return MCTSAgent, budget
+
+
 def _trained(module: str) -> Reader:
     # Imported late: learning needs agents as opponents, and torch takes seconds to load.
     def read(spec: str, argument: str | None) -> Recipe:
@@ -77,7 +93,7 @@ READERS: dict[str, Reader] = {
     "expectimax": _counted(ExpectimaxAgent, "depth", DEEPEST),
     "flat": _flat,
     "mcts": _counted(MCTSAgent, "iterations", MOST_ITERATIONS, MCTSAgent),
-    "mcts-fast": _counted(FastMCTSAgent, "iterations", 100 * MOST_ITERATIONS, FastMCTSAgent),
+    "mcts-fast": _fast,
     "solver": _solver,
     "qlearning": _trained("tictactoe.learning.q_files"),
     "dqn": _trained("tictactoe.neural.dqn_files"),

@@ -1,8 +1,8 @@
 """Compiled kernels: MCTS and two solvers. The readable versions remain the reference."""
 
+from tictactoe.extras import missing
+
 try:
     import numba  # noqa: F401
 except ImportError as error:
-    raise ImportError(
-        "the compiled engine needs numba, which is not installed here: run `pip install numba`"
-    ) from error
+    raise missing("numba", "the compiled engine needs") from error

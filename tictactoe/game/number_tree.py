@@ -11,6 +11,7 @@ from typing import Any
 from tictactoe.errors import quote
 from tictactoe.notebook_display import Pictured
 from tictactoe.validation import is_number
+from tictactoe.words import listed
 
 MOST_NODES = 100_000
 MOST_LEVELS = 100
@@ -86,6 +87,16 @@ class NumberTree(Pictured):
                 f"node {self._name} has branches 1 to {len(self._children)}, not {quote(move)}"
             )
         return self._children[int(move) - 1]
+
+    def in_words(self) -> str:
+        """Each choice in the tree, level by level and from left to right."""
+        nodes, told = [self], []
+        for node in nodes:
+            if below := [node.play(move) for move in node.moves]:
+                choices = listed((child.name or child for child in below), "or")
+                told.append(f"At {node.name}, {node.to_move} chooses {choices}.")
+                nodes += below
+        return " ".join(told)
 
     def _key(self) -> tuple[Any, bool, str]:
         return self._branches, self._max_moves, self._name

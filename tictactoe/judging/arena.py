@@ -12,6 +12,7 @@ from itertools import combinations
 from typing import Any
 
 from tictactoe.agents.base import Agent, Player
+from tictactoe.browser import portable
 from tictactoe.errors import quote
 from tictactoe.game.board import Board
 from tictactoe.game.state import State, require_unfinished
@@ -153,6 +154,8 @@ def _contest(
     can_share = isinstance(start, Board) and all(isinstance(agent, str) for agent in agents)
     if jobs > 1 and not can_share:
         notify("`jobs` has no effect: processes can share only a Board, and agents given as specs")
+    elif jobs > 1 and not (can_share := can_start_processes()):
+        notify("`jobs` has no effect: there are no other processes here")
     done = 0
     with closing(_results(batches, jobs if can_share else 1)) as finished:
         for index, results in finished:
@@ -162,6 +165,11 @@ def _contest(
                 progress(done := done + len(results), games * len(pairs))
     forget_agents()
     return matches
+
+
+@portable
+def can_start_processes() -> bool:
+    return True
 
 
 def _play(batch: Batch) -> tuple[int, list[Played]]:

@@ -11,11 +11,11 @@ from typing import Any
 
 from tictactoe.agents.base import Agent, Player, ask
 from tictactoe.agents.own import is_a_file, load_player
-from tictactoe.errors import BrokenGame, IllegalMove, explain
+from tictactoe.errors import BrokenGame, IllegalMove, Stopped, explain
 from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked
 from tictactoe.game.state import Move
-from tictactoe.guard import Stopped, run_guarded
+from tictactoe.guard import run_guarded
 from tictactoe.judging.games import Game
 from tictactoe.judging.remote import PATIENCE_SECONDS, RemoteAgent
 

@@ -10,10 +10,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import overload
 
 from tictactoe.errors import TooLarge
+from tictactoe.extras import has, missing
 from tictactoe.game.board import Board, is_connect_four
 from tictactoe.game.counting import MOST_POSITIONS
 from tictactoe.game.rules import Rules
@@ -56,27 +56,29 @@ def solve(board: State, *, nodes: int | None = None, progress: Progress | None =
         return all_values(board, progress)[board]
     if nodes is not None:
         whole_number("nodes", nodes, 1, 10**15)
-    if is_connect_four(board) and _has_numba():
+    if is_connect_four(board) and has("numba"):
         return _connect_four(board, nodes, progress)
     if board.empties <= READABLE_EMPTIES:
         return solve_readably(board)
     fits = board.empties <= COMPILED_EMPTIES and board.rules.size <= COMPILED_SQUARES
-    if not (fits and _has_numba()):
+    if not (fits and has("numba")):
         if is_limited:
             cause = (
-                "which this board is too large for" if _has_numba() else "which is not installed"
+                "which this board is too large for" if has("numba") else "which is not installed"
             )
             notify(f"`nodes` has no effect: it is for the solver compiled by numba, {cause}")
-        return solve_readably(board)
+        try:
+            return solve_readably(board)
+        except TooLarge:
+            if not (fits or is_connect_four(board)):
+                raise
+            lack = missing("numba", "a position this large needs")
+            raise TooLarge(str(lack)) from lack
     with suppress(TooLarge):
         return solve_readably(board, HOPELESS_BUDGET)
     from tictactoe.fast.solver import value_of
 
     return _settled(value_of(board, nodes or NODES, progress), nodes or NODES)
-
-
-def _has_numba() -> bool:
-    return find_spec("numba") is not None
 
 
 def _connect_four(board: Board, nodes: int | None, progress: Progress | None) -> int:

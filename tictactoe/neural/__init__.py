@@ -1,12 +1,11 @@
 """Learning with a neural network. Only this package needs PyTorch."""
 
+from tictactoe.extras import missing
+
 try:
     import torch  # noqa: F401
 except ImportError as error:
-    raise ImportError(
-        "neural networks need PyTorch, which is not installed here: run `pip install torch`."
-        " It has no build for Intel Macs or for Windows on Arm, where everything else still works"
-    ) from error
+    raise missing("torch", "neural networks need") from error
 
 from tictactoe.neural.alphazero import AlphaZero
 from tictactoe.neural.alphazero_agent import AlphaZeroAgent

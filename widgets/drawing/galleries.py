@@ -28,7 +28,9 @@ def captioned(
     width = max(grid.width, side)
     words, height = svg.paragraph(grid.width / 2, grid.height + 4, caption, width + 4, "middle", 12)
     height += grid.height + (4 if caption else 0)
-    return Picture("", body + words, width, height, description=f"{board} {caption}".strip())
+    paired = ", ".join(f"square {square} is {label}" for square, label in (labels or {}).items())
+    told = f"{board} {caption}".strip() + f": {paired}" * bool(paired)
+    return Picture("", body + words, width, height, description=told)
 
 
 def gallery(title: str, parts: list[Picture], legend: str = "", gap: float = 24) -> Picture:

@@ -33,6 +33,8 @@ class Picture:
     # What the picture says beyond its title, for those who cannot see it.
     description: str = ""
     footnote: str = ""
+    # In a framed picture, where the body begins.
+    top: float = 0
 
     @property
     def alt(self) -> str:
@@ -52,14 +54,19 @@ class Picture:
         bottom = top + self.height
         footnote, more = svg.paragraph(0, bottom + 8, self.footnote, width, "good", LEGEND_SIZE)
         height = bottom + (more and more + 8)
-        return Picture("", body + footnote, width, height, description=self.alt)
+        return Picture("", body + footnote, width, height, description=self.alt, top=top)
 
     def markup(self, live: bool = False) -> str:
         """The SVG. A live view supplies the styles, title and legend itself."""
         picture = self if live else self.framed()
         width, height = (math.ceil(side) + 2 * MARGIN for side in (picture.width, picture.height))
         content = svg.moved(MARGIN, MARGIN, picture.body)
+        parts = {}
         if not live:
+            # So that a narrow page can set the words as text, and show the body alone.
+            box = 0, picture.top, self.width + 2 * MARGIN, self.height + 2 * MARGIN
+            parts = {"data_title": self.title, "data_legend": self.legend}
+            parts["data_body"] = " ".join(map(svg.number, box))
             content = svg.rect(0, 0, width, height, "paper", 6) + content
             content = svg.tag("style", "", standalone_css(content)) + content
         return svg.tag(
@@ -72,6 +79,7 @@ class Picture:
             viewBox=f"0 0 {width} {height}",
             role="group" if live else "img",
             aria_label=self.alt,
+            **parts,
         )
 
     def image(self) -> str:

@@ -42,12 +42,12 @@ def _coloured(body: str, shade: int) -> str:
 
 
 def live_css() -> str:
-    """The same rules for a live view, where they follow JupyterLab's theme as it changes."""
+    """The same rules for a live view, which view.js marks as dark on a dark page."""
 
     def variables(shade: int) -> str:
         colours = {name: shades[shade] for name, shades in PALETTE.items()}
         colours |= {name: f"var({jp}, {colours[name]})" for name, jp in FROM_JUPYTER.items()}
         return ";".join(f"--{name}:{colour}" for name, colour in colours.items())
 
-    dark = '[data-jp-theme-light="false"] .ttt-view'
+    dark = ".ttt-view.dark"
     return f".ttt-view{{{variables(0)}}}{dark}{{{variables(1)}}}{_CSS}"

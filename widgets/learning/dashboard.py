@@ -45,6 +45,13 @@ class Dashboard(LiveView):
         """The latest run, to inspect, audit or save."""
         return self._run.trainer
 
+    def finished(self) -> Picture:
+        """Train to the end, with no page to watch, and give the picture of that run."""
+        self._run = self._new_run()
+        for _ in self._run.rounds():
+            pass
+        return self.picture()
+
     def _new_run(self) -> Run:
         self._made_with = self._make
         trainer = self._make(self._form.settings, self._rules, self._form.seed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tictactoe.agents.specs import as_player
@@ -154,6 +154,21 @@ class Inspector(LiveView):
         return svg.text(0, 13, heading, "bold") + svg.moved(0, 22, strip), height + 22
 
     def picture(self) -> Picture:
+        """With the shaded box, which a live view sets as text."""
+        screen = self._screen()
+        drawn, told = screen.picture, screen.telling or Step(0, "")
+        sentence, top = svg.paragraph(12, 8, told.sentence, drawn.width - 24)
+        detail, more = svg.paragraph(12, top + 10, told.detail, drawn.width - 24, "bold")
+        top += more + 20
+        box = svg.rect(0, 0, drawn.width, top, "track faded", 6) + sentence + detail
+        return replace(
+            drawn,
+            body=box + svg.moved(0, top + 12, drawn.body),
+            height=drawn.height + top + 12,
+            description=f"{drawn.description} {told.sentence} {told.detail}",
+        )
+
+    def _drawn(self) -> Picture:
         survey, (body, y) = self._survey, self._boards()
         if self._plays_out:
             playout, height = self._playout()
@@ -189,7 +204,7 @@ class Inspector(LiveView):
             menu("move", "Show the update for square", map(str, board.moves), str(move)),
         ]
         telling = Step(0, updates[move].sentence, updates[move].detail)
-        return Screen(self.picture(), settings, buttons, telling=telling, stamp=repr(board))
+        return Screen(self._drawn(), settings, buttons, telling=telling, stamp=repr(board))
 
 
 def inspect_q(

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from tictactoe.guard import Stopped, after, run_guarded
+from tictactoe.errors import Stopped
+from tictactoe.guard import after, in_background, run_guarded, turn_seconds
 from tictactoe.judging.evaluation import Evaluation, evaluator_for
 from tictactoe.learning.trainer import Trainer
 
@@ -18,6 +18,7 @@ LONGEST_GAP_SECONDS = 1.5
 PACE_SECONDS = 3
 # How long Stop waits for a round to end before it breaks in.
 GRACE_SECONDS = 3
+STUCK_TURNS = 150
 
 
 @dataclass(frozen=True)
@@ -54,28 +55,32 @@ class Run:
         if not self.is_running:
             Run.stop_any()
             Run._active, self.is_running, self.failure, self._out_of_grace = self, True, None, None
-            work = partial(self._supervise, is_unwanted)
-            threading.Thread(target=work, daemon=True, name="training run").start()
+            in_background(partial(self._take_turn, self.rounds(), is_unwanted), "training run")
 
     def stop(self) -> None:
         self._out_of_grace = self._out_of_grace or after(GRACE_SECONDS)
 
-    def _supervise(self, is_unwanted: Callable[[], bool]) -> None:
+    def _take_turn(self, rounds: Iterator[None], is_unwanted: Callable[[], bool]) -> None:
+        # Where Stop cannot be heard during a turn, one that never ends must be broken off.
+        enough, is_stuck = after(turn_seconds()), after(STUCK_TURNS * turn_seconds())
+
         def must_break_in() -> bool:
             if is_unwanted():
                 self.stop()
-            return bool(self._out_of_grace and self._out_of_grace())
+            return is_stuck() or bool(self._out_of_grace and self._out_of_grace())
 
         try:
-            run_guarded(self._train, must_break_in)
+            if run_guarded(lambda: any(enough() for _ in rounds), must_break_in):
+                return in_background(partial(self._take_turn, rounds, is_unwanted), "training run")
         except Stopped:
-            pass
+            if is_stuck():
+                self.failure = TimeoutError("training stood still. Is there an endless loop?")
         except BaseException as error:
             self.failure = error
         self.is_running = False
         self._on_change()
 
-    def _train(self) -> None:
+    def rounds(self) -> Iterator[None]:
         if not self.samples:
             self._measure([], None)
         losses, gap = list[float](), self.trainer.settings.games / READINGS
@@ -92,6 +97,7 @@ class Run:
                 losses, measured_at = [], time.monotonic()
             if self._out_of_grace:
                 return
+            yield
 
     def _measure(self, losses: list[float], epsilon: float | None) -> None:
         self.agent = agent = self.trainer.agent()

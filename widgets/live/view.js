@@ -5,6 +5,20 @@ const NO_KERNEL =
   "The kernel is not answering. If it is busy, wait. If it was restarted, it has forgotten " +
   "everything: choose Run All Cells in the Run menu.";
 
+// Any front end's dark theme has light text. The transition reports each change of it.
+function followTheme(el, root) {
+  function look() {
+    const [red, green, blue] = getComputedStyle(el).color.match(/[\d.]+/g) ?? [];
+    root.classList.toggle("dark", 0.3 * red + 0.6 * green + 0.1 * blue > 128);
+  }
+  el.style.color = "var(--jp-ui-font-color0, currentColor)";
+  el.style.transition = "color 1ms";
+  el.addEventListener("transitionend", look);
+  const watcher = new ResizeObserver(look);
+  watcher.observe(root);
+  return watcher;
+}
+
 function render({ model, el }) {
   const root = make("div", "ttt-view", el);
   const settings = make("div", "row settings", root);
@@ -82,12 +96,14 @@ function render({ model, el }) {
     if (screen.needs_a_watcher) model.send({ action: "seen" });
   }
 
+  const watcher = followTheme(el, root);
   shareKeyboard(root, stage, bar, keys);
   model.on("change:_shown", update);
   update();
   model.send({ action: "shown" });
   return () => {
     model.off("change:_shown", update);
+    watcher.disconnect();
     stepper.pause();
     clearTimeout(silence);
   };

@@ -13,8 +13,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-from tictactoe.errors import quote
-from tictactoe.guard import Stopped, after, run_guarded
+from tictactoe.errors import Stopped, quote
+from tictactoe.guard import after, in_background, run_guarded
 from tictactoe.notices import collecting_notices
 from tictactoe.words import listed
 from widgets.drawing.picture import Picture, as_sentence, in_words
@@ -33,6 +33,10 @@ STILL = "This is a still picture. Run the cell, and those above it, to make it l
 
 def _read(*names: str) -> str:
     return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
+
+
+def as_still(picture: Picture) -> Picture:
+    return replace(picture, footnote=STILL)
 
 
 class LiveView(anywidget.AnyWidget):
@@ -167,7 +171,7 @@ class LiveView(anywidget.AnyWidget):
                         self._finish(then, result, failure)
                     self._redraw()
 
-        threading.Thread(target=run, daemon=True, name="live view").start()
+        in_background(run, "live view")
 
     def _finish(
         self, then: Callable[[Any], None], result: Any, failure: BaseException | None
@@ -188,9 +192,9 @@ class LiveView(anywidget.AnyWidget):
         super().close()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        live = super()._repr_mimebundle_(**options)
-        still = replace(self.picture(), footnote=STILL)
-        return (live[0] if live else {}) | still._repr_mimebundle_()
+        # Colab finds its widget manager in the metadata.
+        live, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        return live | as_still(self.picture())._repr_mimebundle_(), metadata
 
     def __repr__(self) -> str:
         return self.picture().alt if hasattr(self, "_lock") else type(self).__name__

@@ -13,6 +13,8 @@ from functools import lru_cache
 
 import graphviz
 
+from tictactoe.browser import portable
+
 POINTS_PER_INCH = 72
 MOST_STRETCH = 1.25
 NO_GRAPHVIZ = "Graphviz was not found, so this tree is text. Install it to see the picture."
@@ -25,6 +27,7 @@ class NoGraphviz(ImportError):
     pass
 
 
+@portable
 def draw(source: str, output_format: str, engine: str = "dot") -> bytes:
     """With the engine that pygraphviz bundles, else with one on PATH."""
     try:

@@ -22,6 +22,9 @@ MOST_AT_FIRST = 42
 MOST_SHOWN = 100
 GAP = 4
 
+# The most characters in which a tree of numbers is described.
+MOST_TOLD = 2000
+
 
 class Scene:
     def __init__(
@@ -140,7 +143,9 @@ class Scene:
         narration = self.narration if live else None
         drawing = TreeDrawing(self.outline, self.glyphs, places, narration, live)
         title = self.title if live else f"{self.title} {self.remark}".strip()
-        return Picture(title, *drawing.draw(self.departed, overlay), legend)
+        start = self.root.node.state
+        told = start.in_words()[:MOST_TOLD] if isinstance(start, NumberTree) else ""
+        return Picture(title, *drawing.draw(self.departed, overlay), legend, told)
 
     def still(self, overlay: Callable[[OutlineNode], str] | None = None) -> Picture:
         """`overlay` draws over any node, from its top left corner."""

@@ -20,7 +20,8 @@ from course.exercises.locating.recursion import deepest_wrong_call
 from course.exercises.locating.searching import MOST_LINES, Search
 from course.exercises.locating.syntax import Edit, names_in, set_in
 from course.exercises.mistakes import Bug, Function
-from tictactoe.guard import Stopped, after
+from tictactoe.errors import Stopped
+from tictactoe.guard import after
 
 # The tries and their steps are counted. This is for a slow machine, or for code that sleeps.
 MOST_SECONDS = 4.5

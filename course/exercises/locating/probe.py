@@ -18,7 +18,7 @@ from course.exercises.locating.program import STEP, Program
 from course.exercises.locating.syntax import names_in
 from course.exercises.mistakes import Bug, Function, Mistake
 from course.exercises.trial import Raised, Trial
-from tictactoe.guard import Stopped
+from tictactoe.errors import Stopped
 
 # A step is a call of one of the learner's functions, or a round of one of their loops.
 STEPS_A_CALL = 15

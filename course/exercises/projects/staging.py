@@ -10,7 +10,7 @@ from time import monotonic
 from course.exercises.mistakes import Function, Mistake
 from course.exercises.projects.examiner import Examiner, Stage
 from course.exercises.trial import ENDLESS_LOOP, Trial
-from tictactoe.guard import Stopped
+from tictactoe.errors import Stopped
 
 CHECK_SECONDS = 60
 # The points for a correct plain algorithm. No more can be earned until all of these are.

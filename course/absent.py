@@ -1,0 +1,126 @@
+"""Letting a lesson run to its end where PyTorch, numba or matplotlib is missing.
+
+Each statement of a cell runs inside `Absences.statement`. One that fails for want of a library is
+passed over, and so are later ones that need what it would have made. The cell then shows the
+result that was shipped with it.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from IPython.display import clear_output, display
+
+from course.markup import card, prose
+from course.syllabus import notebooks
+from tictactoe.extras import NAMES, has, how_to_get
+from tictactoe.notebook_display import notebook_shell
+from tictactoe.words import listed
+
+OWN_PLOTS = (
+    " To draw results of your own here, use `from widgets import line_chart`, and"
+    ' `line_chart({"mine": {1: 0.4, 2: 0.7}}, "Title", "x", "y")`.'
+)
+
+
+@cache
+def _stored() -> dict[str, list[dict[str, Any]]]:
+    """The outputs of each shipped cell, unless they only stand in for a learner's own results."""
+    cells = (cell for path in notebooks() for cell in json.loads(path.read_bytes())["cells"])
+    return {
+        source: cell.get("outputs", [])
+        for cell in cells
+        if "my_" not in (source := "".join(cell["source"]).strip()) or "still" in cell["metadata"]
+    }
+
+
+def _bound_by(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return [statement.name]
+    names = []
+    for node in ast.walk(statement):
+        if isinstance(node, ast.alias):
+            names.append(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+    return names
+
+
+class Absences(ast.NodeTransformer):
+    def __init__(self, shell: Any) -> None:
+        self._shell = shell
+        # For each name that was never made, the library that it lacks.
+        self._unmade: dict[str, str] = {}
+        # What the running cell has lacked so far.
+        self._lacked: list[str] = []
+        self.last: object = None
+
+    def visit_Module(self, cell: ast.Module) -> ast.Module:
+        shown = []
+        if cell.body and isinstance(last := cell.body[-1], ast.Expr):
+            # IPython shows a cell's last expression only if it stands alone.
+            target = ast.Attribute(ast.Name("__absences__", ast.Load()), "last", ast.Store())
+            cell.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
+            shown = ast.parse("__absences__.last").body
+        cell.body = [*map(self._wrapped, cell.body), *shown]
+        return cell
+
+    def _wrapped(self, statement: ast.stmt) -> ast.stmt:
+        if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
+            return statement
+        block: Any = ast.parse(f"with __absences__.statement({_bound_by(statement)}): 0").body[0]
+        for node in ast.walk(block):
+            ast.copy_location(node, statement)
+        block.body = [statement]
+        return block  # type: ignore[no-any-return]
+
+    def _lack_behind(self, error: BaseException | None) -> str | None:
+        if isinstance(error, ImportError) and (package := str(error.name).split(".")[0]) in NAMES:
+            return None if has(package) else package
+        if isinstance(error, NameError):
+            return self._unmade.get(error.name or "")
+        return self._lack_behind(error.__cause__) if error else None
+
+    @contextmanager
+    def statement(self, names: list[str]) -> Iterator[None]:
+        scope, self.last = self._shell.user_ns, None
+        before = {name: scope.get(name) for name in names}
+        try:
+            yield
+        except Exception as error:
+            # After one statement has been passed over, the rest of its cell cannot be trusted.
+            if not (lacked := self._lack_behind(error) or next(iter(self._lacked), None)):
+                raise
+            self._lacked.append(lacked)
+            for name in (name for name in names if scope.get(name) is before[name]):
+                scope.pop(name, None)
+                self._unmade[name] = lacked
+
+    def after_cell(self, result: Any) -> None:
+        lacked, self._lacked = list(dict.fromkeys(self._lacked)), []
+        if not lacked:
+            return
+        if outputs := _stored().get(result.info.raw_cell.strip(), []):
+            clear_output()
+        for output in outputs:
+            data = output.get("data") or {"text/plain": output["text"]}
+            display({kind: "".join(lines) for kind, lines in data.items()}, raw=True)
+        words = (
+            "This is a stored result, for the cell needs" if outputs else "Part of this cell needs"
+        )
+        words += f" {listed(map(NAMES.get, lacked))}. To run it, {how_to_get(' '.join(lacked))}."
+        words += OWN_PLOTS * (lacked == ["matplotlib"] and not outputs)
+        display({"text/plain": words, "text/html": card("quiet", prose(words))}, raw=True)
+
+
+def install() -> None:
+    if (shell := notebook_shell()) and not all(map(has, NAMES)):
+        vars(builtins)["__absences__"] = absences = Absences(shell)
+        shell.ast_transformers.append(absences)
+        shell.events.register("post_run_cell", absences.after_cell)

@@ -1,0 +1,5 @@
+"""Each kernel of the launcher's JupyterLab runs this first, as its PYTHONSTARTUP."""
+
+# It leaves no name behind, and does nothing in a kernel that lacks the course.
+if __import__("importlib.util").util.find_spec("course"):
+    __import__("course.absent").absent.install()

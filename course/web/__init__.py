@@ -1,0 +1,1 @@
+"""The browser edition: JupyterLite and the pages to read, as static files."""

@@ -1,0 +1,102 @@
+"""Build the course as static files: pages to read, and lessons that run in the reader's browser."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import shlex
+import shutil
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from course import site
+from course.commands import options_of
+from course.launcher.folder import edition
+from course.syllabus import notebooks
+from course.web import runtime, tools
+
+# It also shows that a folder is an earlier build, which may be replaced.
+EDITIONS = "course-editions.json"
+SETTINGS = {
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+    "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+}
+
+
+def _write_json(path: Path, content: object) -> None:
+    path.write_text(json.dumps(content), encoding="utf-8")
+
+
+def _append(page: Path, markup: str) -> None:
+    page.write_bytes(page.read_bytes().replace(b"</body>", markup.encode() + b"</body>"))
+
+
+def build_lite(source: Path, out: Path, packages: list[str]) -> None:
+    """JupyterLite, with the notebooks in `source`/files and a kernel in `out`/static/pyodide."""
+    kernel = {
+        "pyodideUrl": "./static/pyodide/boot.mjs",
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": {"packages": packages},
+    }
+    options = {
+        "appName": "Game AI",
+        "exposeAppInBrowser": True,
+        # Students' work is kept under this name. It must never change.
+        "contentsStorageName": "tictactoe-course",
+        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
+    }
+    lite = {"jupyter-lite-schema-version": 0, "jupyter-config-data": options}
+    _write_json(source / "jupyter-lite.json", lite)
+    _write_json(source / "overrides.json", SETTINGS)
+    command = "-m jupyterlite_core build --apps lab --no-sourcemaps --no-unused-shared-packages"
+    python = tools.python_of(tools.builder())
+    tools.run(
+        "building JupyterLite", python, "-I", *command.split(), "--output-dir", out, folder=source
+    )
+
+
+def build(out: Path, full_pyodide: Path | None = None) -> None:
+    if out.exists() and not (out / EDITIONS).exists() and (out.is_file() or any(out.glob("[!.]*"))):
+        raise ValueError(f"{str(out)!r} has other things in it: --out needs a folder of its own")
+    with tempfile.TemporaryDirectory() as scratch:
+        source, built, kernel = (Path(scratch, name) for name in ("source", "built", "kernel"))
+        packages = runtime.write(kernel, full_pyodide)
+        (source / "files").mkdir(parents=True)
+        editions = {path.name: edition(path) for path in notebooks()}
+        for path in notebooks():
+            # Read so, each output's lines are joined, which JupyterLite does not do.
+            notebook = nbformat.read(path, as_version=4)
+            notebook.metadata["course"] = {"lesson": path.name, "edition": editions[path.name]}
+            _write_json(source / "files" / path.name, notebook)
+        build_lite(source, built, packages)
+        shutil.move(kernel, built / "static/pyodide")
+        shutil.copy(runtime.HERE / "page.js", built / "course.js")
+        _append(built / "lab/index.html", '<script type="module" src="../course.js"></script>')
+        _write_json(built / EDITIONS, {"version": 1, "editions": editions})
+        (built / ".nojekyll").touch()
+        site.export(built, live="lab/index.html?path=")
+        # JupyterLite reads settings from the page above its own, which is now the front page.
+        _append(
+            built / "index.html",
+            '<script id="jupyter-config-data" type="application/json">{}</script>',
+        )
+        shutil.copytree(built, out, dirs_exist_ok=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m course web", description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path("web"), metavar="DIR", help="default: web")
+    about = f"an unpacked pyodide-{tools.PYODIDE}.tar.bz2, to take matplotlib from"
+    parser.add_argument("--pyodide", type=Path, metavar="DIR", help=about)
+    with options_of(parser) as options:
+        build(options.out.expanduser(), options.pyodide and options.pyodide.expanduser())
+    print(f"Wrote {options.out}. Put that folder on any static host, and share its address.")
+    print("To try it here, run this and open http://localhost:8000/ (it cannot run from a file):")
+    print(f"  python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(options.out))}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+// JupyterLite loads this in Pyodide's place. It adds what tictactoe/browser.py needs.
+import { loadPyodide as load } from "./pyodide.mjs";
+import { instance } from "./viz.js";
+
+const SIGALRM = 14;
+const STARTUP = `
+get_ipython().Completer.use_jedi = False
+__import__("course.absent").absent.install()
+`;
+
+export async function loadPyodide(options) {
+  const env = { ...options.env, PYTHONSTARTUP: "/tmp/startup.py" };
+  // Graphviz starts asynchronously, so it must be ready before Python can call it.
+  const [pyodide, viz] = await Promise.all([load({ ...options, env }), instance()]);
+  pyodide.FS.writeFile(env.PYTHONSTARTUP, STARTUP);
+
+  // Python polls this for a signal's number. As a getter it is a timer, and needs no shared memory,
+  // which a plain static host cannot allow.
+  let due = 0;
+  let polls = 0;
+  const timer = {
+    get 0() {
+      if (++polls % 64 || Date.now() < due) return 0;
+      due = Date.now() + 20;
+      return SIGALRM;
+    },
+    set 0(_) {},
+  };
+  pyodide.registerJsModule("_browser", {
+    tick: (isOn) => pyodide.setInterruptBuffer(isOn ? timer : undefined),
+    draw: (source, format, engine) => viz.renderString(source, { format, engine }),
+  });
+  return pyodide;
+}

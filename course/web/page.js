@@ -1,0 +1,68 @@
+// What the launcher and the server do for the installed course, done in JupyterLite's page.
+
+const LIVE_VIEW = "application/vnd.jupyter.widget-view+json";
+const fetched = async (path) => (await fetch(new URL(path, import.meta.url), { cache: "no-cache" })).json();
+
+while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 20));
+const { commands, shell, serviceManager, restored } = window.jupyterapp;
+const { contents } = serviceManager;
+
+function offer(message, label, commandId, args) {
+  const options = { autoClose: false, actions: [{ label, commandId, args }] };
+  commands.execute("apputils:notify", { message, type: "info", options });
+}
+
+// As course/stills.py: a saved view would outlive its kernel, and hide its picture.
+const save = contents.save.bind(contents);
+contents.save = (path, model) => {
+  if (model?.type === "notebook") {
+    model = structuredClone(model);
+    for (const { data } of model.content.cells.flatMap((cell) => cell.outputs ?? [])) {
+      if (data?.["image/svg+xml"] || data?.["image/png"]) delete data[LIVE_VIEW];
+    }
+  }
+  return save(path, model);
+};
+
+commands.commandExecuted.connect((_, { id }) => {
+  if (!id.includes("interrupt")) return;
+  const why = "In a browser, only a restart stops a cell. Your notebook is kept. Then run its cells again.";
+  offer(why, "Restart", "kernelmenu:restart");
+});
+
+// A student's copy hides the shipped lesson of its name, so a newer edition is offered beside it.
+async function copiesOf(lesson) {
+  const { content } = await contents.get("");
+  return content.map((file) => file.name).filter((name) => name.startsWith(lesson.slice(0, -6)));
+}
+
+commands.addCommand("course:new-copy", {
+  label: "New copy of this lesson",
+  async execute({ lesson }) {
+    const taken = await copiesOf(lesson);
+    let path = lesson;
+    for (let n = 2; taken.includes(path); n++) path = lesson.replace(".ipynb", `-v${n}.ipynb`);
+    await contents.save(path, { type: "notebook", format: "json", content: await fetched(`files/${lesson}`) });
+    await commands.execute("docmanager:open", { path });
+  },
+});
+
+const { editions } = await fetched("course-editions.json");
+const looked = new Set();
+async function offerNewEdition() {
+  const context = shell.currentWidget?.context;
+  await context?.ready;
+  const { lesson, edition } = context?.model.getMetadata?.("course") ?? {};
+  if (!editions[lesson] || edition === editions[lesson] || looked.has(lesson)) return;
+  looked.add(lesson);
+  for (const name of await copiesOf(lesson)) {
+    const { content } = await contents.get(name);
+    if (content?.metadata?.course?.edition === editions[lesson]) return;
+  }
+  const news = `Lesson ${lesson.slice(0, 2)} has a newer edition. Your copy stays as it is.`;
+  offer(news, "Open it beside mine", "course:new-copy", { lesson });
+}
+
+await restored;
+shell.currentChanged.connect(offerNewEdition);
+offerNewEdition();

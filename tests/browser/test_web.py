@@ -1,0 +1,194 @@
+"""The browser edition, as a student with only a link meets it."""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from course.exercises.catalogue import BY_LESSON, exercise_named
+from course.syllabus import notebooks
+from course.web import runtime, tools
+from course.web.__main__ import EDITIONS, build
+from tests.browser.lab import PANEL, marks, press, settled, square
+from tests.browser.lite import serving, student
+
+pytestmark = pytest.mark.slow
+# Their exercises need PyTorch, or take minutes.
+LEFT_UNSOLVED = (9, 13, 14, 15, 16)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    build(out := tmp_path_factory.mktemp("host") / "course")
+    return out
+
+
+@pytest.fixture(scope="module")
+def url(folder):
+    with serving(folder) as (address, _):
+        yield address
+
+
+@pytest.fixture
+def visit(lab, url):
+    with student(lab.browser, url) as opener:
+        yield opener
+
+
+def name_of(lesson):
+    return notebooks()[lesson].name
+
+
+def texts(cell):
+    return " ".join(str(o.get("data", {}).get("text/plain", o)) for o in cell.get("outputs", []))
+
+
+def solve_all(notebook):
+    for at, cell in enumerate(notebook.content()["cells"]):
+        if name := cell["metadata"].get("exercise"):
+            notebook.write(at, exercise_named(name).solution_source)
+
+
+def test_every_notebook_runs_to_its_end(visit):
+    notebook = visit(name_of(0))
+    kernel = notebook.page.evaluate(f"{PANEL}.sessionContext.session.kernel.id")
+    for lesson in range(len(notebooks())):
+        notebook.open_with(name_of(lesson), kernel)
+        if lesson not in LEFT_UNSOLVED:
+            solve_all(notebook)
+        notebook.run_all()
+        cells = [cell for cell in notebook.content()["cells"] if cell["cell_type"] == "code"]
+        told = " ".join(map(texts, cells))
+        assert all(cell["execution_count"] for cell in cells), lesson
+        assert "'ename'" not in told and "pip install" not in told, lesson
+        assert [error for error in notebook.errors if not error.startswith("Note:")] == []
+        if lesson not in (0, *LEFT_UNSOLVED):
+            assert re.findall(r"✓ (\w+): passed", told) == list(BY_LESSON[lesson])
+        assert ("stored result" in told) == (lesson in (7, 8, 9, 10, 11)), lesson
+    assert notebook.script_errors == []
+
+
+def test_a_sitting_survives_a_reload_and_is_graded(visit, url, tmp_path):
+    notebook = visit(name_of(0))
+    page = notebook.page
+    page.goto(url + "02-minimax.html")
+    page.get_by_role("link", name="Play this lesson in your browser").click()
+    notebook.wait_until_idle()
+    notebook.run_all()
+    board = settled(notebook.view_after("play("))
+    square(board, 1).click()
+    assert marks(settled(board)).count("O") == 1
+    tree = settled(notebook.view_after("show_tree("))
+    before = tree.locator(".sentence").inner_text()
+    tree.locator(".stepper button:enabled").last.click()
+    expect(tree.locator(".sentence")).not_to_have_text(before)
+
+    at = notebook.index_of("def my_negamax")
+    swallows = "try:\n            while True: pass\n        except: pass"
+    for body, verdict in [
+        ("return 0", "not right yet"),
+        ("while True: pass", "seconds"),
+        (f"while True:\n        {swallows}", "seconds"),
+        ("import time; time.sleep(999)", "seconds"),
+    ]:
+        notebook.write(at, f"def my_negamax(state):\n    {body}")
+        notebook.run(at, at + 1)
+        assert verdict in texts(notebook.content()["cells"][at + 1])
+    notebook.write(at, answer := exercise_named("negamax").solution_source)
+    notebook.run(at, at + 1)
+
+    notebook.reload()
+    cells = notebook.content()["cells"]
+    assert cells[at]["source"] == answer and "passed" in texts(cells[at + 1])
+    assert "Loading widget" not in page.inner_text("body") and not notebook.errors
+    expect(notebook.cells.nth(notebook.index_of("play(")).locator("img, svg.ttt")).to_be_visible()
+    with page.expect_download() as download:
+        notebook.command("docmanager:download")
+    download.value.save_as(tmp_path / "class" / "ada" / download.value.suggested_filename)
+    command = [sys.executable, "-m", "course.grading", "class", "--csv", "marks.csv"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    (row,) = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
+    assert (row["negamax"], row["min_value"]) == ("1", "0")
+
+    visit(name_of(0)).run(1, notebook.index_of("show_progress()"))
+    assert "passed 1 of" in texts(notebook.content()["cells"][notebook.index_of("show_progress()")])
+
+
+def test_training_stops_and_resumes_and_a_stuck_cell_has_a_way_out(visit):
+    notebook = visit(name_of(7))
+    notebook.write(1, notebook.content()["cells"][1]["source"].replace("20_000", "900_000"))
+    notebook.run(1)
+    view, games = settled(notebook.views.first), []
+    for label in ("Start", "Resume"):
+        press(view, label)
+        expect(view.locator(".title")).to_contain_text("Training:")
+        press(view, "Stop")
+        expect(view.locator(".title")).to_contain_text("Stopped:")
+        games.append(int(view.locator(".title").inner_text().split()[1].replace(",", "")))
+    assert 0 < games[0] < games[1]
+
+    notebook.write(1, "while True: pass")
+    notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    notebook.command("kernelmenu:interrupt")
+    notebook.page.locator(".jp-toast-button", has_text="Restart").click()
+    notebook.page.locator(".jp-Dialog button", has_text="Restart").click()
+    notebook.page.wait_for_timeout(1000)
+    notebook.wait_until_idle()
+    notebook.write(1, "from tictactoe import match\nmatch('random', 'rules', 4, jobs=2)")
+    notebook.run(1)
+    assert "random against rules" in texts(notebook.content()["cells"][1])
+
+
+def test_a_newer_edition_is_offered_beside_a_students_copy(lab, folder, tmp_path):
+    shutil.copytree(folder, site := tmp_path / "course")
+    with serving(site) as (address, _), student(lab.browser, address) as visit:
+        notebook, name = visit(name_of(1)), name_of(1)
+        notebook.write(0, "my notes")
+        shipped = json.loads((site / "files" / name).read_bytes())
+        shipped["cells"][0]["source"], shipped["metadata"]["course"]["edition"] = "improved", "next"
+        (site / "files" / name).write_text(json.dumps(shipped))
+        (site / EDITIONS).write_text(json.dumps({"version": 1, "editions": {name: "next"}}))
+        notebook.reload()
+        assert notebook.content()["cells"][0]["source"] == "my notes"
+        notebook.page.locator(".jp-toast-button", has_text="Open it beside mine").click()
+        notebook.page.wait_for_function(
+            f"{PANEL}.context.path.endsWith('-v2.ipynb') && {PANEL}.context.isReady"
+        )
+        assert notebook.content()["cells"][0]["source"] == "improved"
+        assert visit(name).content()["cells"][0]["source"] == "my notes"
+
+
+def test_matplotlib_comes_from_a_full_distribution(lab, tmp_path):
+    """A stand-in for one: a lock file, and wheels with the right names."""
+    (full := tmp_path / "pyodide").mkdir()
+    lock = json.loads(
+        (tools.npm_package("pyodide", *tools.NPM["pyodide"]) / "pyodide-lock.json").read_bytes()
+    )
+    lock["packages"] = {}
+    for name, code, needs in [
+        ("matplotlib", b"from cycler import it", ["cycler"]),
+        ("cycler", b"it = 42", []),
+    ]:
+        file, content = runtime._wheel(name, {f"{name}.py": code})
+        (full / file).write_bytes(content)
+        lock["packages"][name] = runtime._entry(full / file) | {"imports": [name], "depends": needs}
+    (full / "pyodide-lock.json").write_text(json.dumps(lock))
+    with pytest.raises(ValueError, match="unpacked folder"):
+        build(tmp_path / "course", tmp_path)
+    build(tmp_path / "course", full)
+    with serving(tmp_path / "course") as (address, _), student(lab.browser, address) as visit:
+        notebook = visit(name_of(0))
+        notebook.write(1, "import matplotlib\nmatplotlib.it")
+        notebook.run(1)
+        assert texts(notebook.content()["cells"][1]) == "42"
+
+
+def test_a_folder_with_other_things_in_it_is_refused(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(ValueError, match="a folder of its own"):
+        build(tmp_path)

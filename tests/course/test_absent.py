@@ -1,0 +1,58 @@
+"""An installed course on a machine that lacks PyTorch, numba and matplotlib."""
+
+import nbformat
+import pytest
+
+from course.exercises import puzzle
+from course.launcher.lab import jupyter_environment
+from course.refresh import execute
+from course.syllabus import notebooks
+from widgets import play
+from widgets.display import picture_of
+
+
+@pytest.fixture
+def lacking(monkeypatch, tmp_path):
+    hide = "import sys\nsys.modules.update(torch=None, numba=None, matplotlib=None)\n"
+    with open(jupyter_environment()["PYTHONSTARTUP"], encoding="utf-8") as startup:
+        (tmp_path / "startup.py").write_text(hide + startup.read())
+    monkeypatch.setenv("PYTHONSTARTUP", str(tmp_path / "startup.py"))
+
+
+def told(cell):
+    return " ".join(o.get("data", {}).get("text/plain") or o.get("text", "") for o in cell.outputs)
+
+
+def test_lesson_09_shows_its_stored_results(lacking):
+    notebook = nbformat.read(notebooks()[9], 4)
+    execute(notebook)
+    assert told(notebook.cells[1]).startswith("Finished: 20,000")
+    assert told(notebook.cells[1]).endswith("needs PyTorch. To run it, run `pip install torch`.")
+
+
+def test_cells_otherwise_run_as_ever(lacking):
+    cells = {
+        "from __future__ import annotations\nimport matplotlib.pyplot as plt\nkept = 5": "line_chart",
+        "kept + 1": "6",
+        "for kept in [7]:\n    print(kept)\n    plt.plot()": "7\n Part of this cell needs matplotlib",
+        "kept;": "",
+        "from tictactoe import *\nmake_agent('mcts-fast:90000')(Board()) and None": "5,000 iterations",
+        "solve(Board(Rules.connect_four()))": "needs numba",
+    }
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+    execute(notebook)
+    for cell, words in zip(notebook.cells, cells.values(), strict=True):
+        assert words in told(cell) and bool(words) == bool(cell.outputs)
+    with pytest.raises(Exception, match="name 'typo' is not defined"):
+        execute(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("typo")]))
+
+
+def test_a_tree_of_numbers_is_told_in_full():
+    assert "At B, Min chooses E or F. " in (alt := picture_of(puzzle("cuts")).alt)
+    assert alt.endswith("At J, Max chooses 11 or 12.")
+
+
+def test_a_view_passes_on_the_metadata_that_colab_needs(monkeypatch):
+    metadata = {"application/vnd.jupyter.widget-view+json": {"colab": {}}}
+    monkeypatch.setattr("anywidget.AnyWidget._repr_mimebundle_", lambda *_, **__: ({}, metadata))
+    assert play("rules")._repr_mimebundle_()[1] == metadata
