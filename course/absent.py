@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 import builtins
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -18,6 +19,7 @@ from typing import Any
 from IPython.display import clear_output, display
 
 from course.markup import card, prose
+from course.stills import NO_PICTURE
 from course.syllabus import notebooks
 from tictactoe.extras import NAMES, has, how_to_get
 from tictactoe.notebook_display import notebook_shell
@@ -34,7 +36,7 @@ def _stored() -> dict[str, list[dict[str, Any]]]:
     """The outputs of each shipped cell, unless they only stand in for a learner's own results."""
     cells = (cell for path in notebooks() for cell in json.loads(path.read_bytes())["cells"])
     return {
-        source: cell.get("outputs", [])
+        source: [output for output in cell.get("outputs", []) if NO_PICTURE not in str(output)]
         for cell in cells
         if "my_" not in (source := "".join(cell["source"]).strip()) or "still" in cell["metadata"]
     }
@@ -80,12 +82,12 @@ class Absences(ast.NodeTransformer):
         block.body = [statement]
         return block  # type: ignore[no-any-return]
 
-    def _lack_behind(self, error: BaseException | None) -> str | None:
+    def lack_behind(self, error: BaseException | None) -> str | None:
         if isinstance(error, ImportError) and (package := str(error.name).split(".")[0]) in NAMES:
             return None if has(package) else package
         if isinstance(error, NameError):
             return self._unmade.get(error.name or "")
-        return self._lack_behind(error.__cause__) if error else None
+        return self.lack_behind(error.__cause__) if error else None
 
     @contextmanager
     def statement(self, names: list[str]) -> Iterator[None]:
@@ -95,16 +97,25 @@ class Absences(ast.NodeTransformer):
             yield
         except Exception as error:
             # After one statement has been passed over, the rest of its cell cannot be trusted.
-            if not (lacked := self._lack_behind(error) or next(iter(self._lacked), None)):
+            if not (lacked := self.lack_behind(error) or next(iter(self._lacked), None)):
                 raise
             self._lacked.append(lacked)
             for name in (name for name in names if scope.get(name) is before[name]):
                 scope.pop(name, None)
                 self._unmade[name] = lacked
 
+    def show_other_errors(self, *arguments: Any, **options: Any) -> None:
+        """`interact` catches its function's errors, and hands them straight to the shell."""
+        if lacked := self.lack_behind(sys.exception()):
+            self._lacked.append(lacked)
+        else:
+            type(self._shell).showtraceback(self._shell, *arguments, **options)
+
+    def before_cell(self, _: object) -> None:
+        self._lacked = []
+
     def after_cell(self, result: Any) -> None:
-        lacked, self._lacked = list(dict.fromkeys(self._lacked)), []
-        if not lacked:
+        if not (lacked := list(dict.fromkeys(self._lacked))):
             return
         if outputs := _stored().get(result.info.raw_cell.strip(), []):
             clear_output()
@@ -119,8 +130,15 @@ class Absences(ast.NodeTransformer):
         display({"text/plain": words, "text/html": card("quiet", prose(words))}, raw=True)
 
 
+def is_passed_over(error: Exception) -> bool:
+    absences = vars(builtins).get("__absences__")
+    return bool(absences and absences.lack_behind(error))
+
+
 def install() -> None:
     if (shell := notebook_shell()) and not all(map(has, NAMES)):
         vars(builtins)["__absences__"] = absences = Absences(shell)
         shell.ast_transformers.append(absences)
+        shell.showtraceback = absences.show_other_errors
+        shell.events.register("pre_run_cell", absences.before_cell)
         shell.events.register("post_run_cell", absences.after_cell)

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 from course.progress import FILE_VARIABLE
-from course.stills import LIVE_VIEW, drop_live_views
+from course.stills import LIVE_VIEW, NO_PICTURE, drop_live_views
 from course.syllabus import notebooks
 from tictactoe.files import write_atomically
 
@@ -27,7 +27,6 @@ METADATA = {
 # "jupyter" folds away a saved output that would give away a prediction. Running the cell opens it.
 # "still" is code for the picture to store, where a view begins too empty to show what is described.
 KEPT_CELL_METADATA = ("exercise", "jupyter", "still", "tags")
-NO_PICTURE = "*Run this cell, and those above it, to see its widgets.*"
 CELL_SECONDS = 300
 # Without it, each kernel prints a warning.
 ENCRYPTION = "auto" if zmq.has("curve") else "disabled"

@@ -27,15 +27,16 @@ figcaption {{ font-size: 0.9em }}
 figcaption > * {{ display: block }}
 figcaption small {{ opacity: 0.8 }}
 /* A picture shrinks to fit a phone. A tap gives it its full size, and it then scrolls. */
-figure label {{ display: block; overflow-x: auto }}
-figure input {{ position: absolute; opacity: 0 }}
-figure input:checked + img {{ max-width: none }}
-figure input:focus-visible + img {{ outline: 2px solid; outline-offset: -2px }}
+.wide {{ display: block; position: relative; overflow-x: auto }}
+.wide input {{ position: absolute; opacity: 0 }}
+.wide input:checked + img {{ max-width: none }}
+.wide input:focus-visible + img {{ outline: 2px solid; outline-offset: -2px }}
 .enlarge {{ display: none; font-size: 0.8em; opacity: 0.8 }}
 @media (max-width: 600px) {{ .enlarge {{ display: block }} }}
 .live {{ padding: 2px 16px; border-radius: 8px; background: #009e7318 }}
 .button {{ display: inline-block; padding: 8px 18px; border-radius: 6px; font-weight: 600;
   background: #006a4e; color: #fff; text-decoration: none }}
+pre {{ white-space: pre-wrap }}
 .input_area pre {{ margin: 8px 0; padding: 8px 10px; border-radius: 6px; background: #8881 }}
 nav {{ display: flex; flex-wrap: wrap; gap: 6px 18px; padding: 10px 0; font-size: 0.9em }}
 blockquote {{ margin-left: 0; padding-left: 14px; border-left: 4px solid #8886 }}
@@ -54,12 +55,19 @@ LIVE_COPY = """<div class="live">
 <p><a class="button" href="{0}">Play this lesson in your browser</a></p>
 <p>Or read it here. There is nothing to install, and no account. Your work is kept in this browser
 alone: choose <b>File ▸ Download</b> to keep a copy, or to hand it in.</p></div>"""
+ENLARGING = """<label class="wide"><input type="checkbox" aria-label="Full size">{}</label>
+<div class="enlarge">Tap the picture to enlarge it.</div>"""
 PHONE_PIXELS = 360
 PICTURE_PARTS = "data-title", "data-legend", "data-body", "aria-label"
 
 
 def _page_name(notebook: str) -> str:
     return "index.html" if notebook.startswith("00") else notebook.replace(".ipynb", ".html")
+
+
+def _image(data: str, alt: str, is_wide: bool) -> str:
+    image = tag("img", src=f"data:{data}", alt=alt)
+    return ENLARGING.format(image) if is_wide else image
 
 
 def _figure(markup: str, live: str) -> str:
@@ -70,10 +78,7 @@ def _figure(markup: str, live: str) -> str:
     root.attrib |= {"viewBox": box, "width": width, "height": height}
     data = base64.b64encode(ElementTree.tostring(root, "utf-8")).decode()
     words = alt.removesuffix(STILL).strip()
-    image = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=words)
-    if float(width) > PHONE_PIXELS:
-        image = f'<label><input type="checkbox" aria-label="Full size">{image}</label>'
-        image += '<div class="enlarge">Tap the picture to enlarge it.</div>'
+    image = _image(f"image/svg+xml;base64,{data}", words, float(width) > PHONE_PIXELS)
     link = f'<a href="{live}">Open this live</a>' * bool(live and alt.endswith(STILL))
     caption = f"<figcaption><b>{escape(title)}</b><small>{escape(legend)}</small></figcaption>"
     return f"<figure>{caption}{image}{link}</figure>"
@@ -92,6 +97,10 @@ def _body(path: Path, live: str) -> tuple[str, str]:
         for output in cell.get("outputs", []):
             if "data-body" in (markup := output.get("data", {}).get("image/svg+xml", "")):
                 output.data = {"text/html": _figure(markup, live)}
+            elif png := output.get("data", {}).get("image/png"):
+                titled = re.search(r'title\(\s*"([^"]+)', cell.source)
+                alt = f"A plot. {titled[1] if titled else ''}".strip()
+                output.data = {"text/html": _image(f"image/png;base64,{png}", alt, True)}
         if cell.cell_type == "markdown":
             text = re.sub(r"(\$\$?)([^$]+)\1", set_aside, cell.source)
             cell.source = re.sub(
@@ -99,7 +108,9 @@ def _body(path: Path, live: str) -> tuple[str, str]:
             )
     html, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
     title = notebook.cells[0].source.partition("\n")[0].lstrip("# ")
-    return title, re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)
+    html = re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)
+    # On a phone these scroll, so the keyboard must reach them.
+    return title, re.sub(r'<(table|math(?=[^>]*"block"))', r'<\1 tabindex="0"', html)
 
 
 def export(folder: Path, live: str = "") -> list[Path]:

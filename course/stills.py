@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 LIVE_VIEW = "application/vnd.jupyter.widget-view+json"
+NO_PICTURE = "*Run this cell, and those above it, to see its widgets.*"
 
 
 def drop_live_views(notebook: dict[str, Any]) -> None:

@@ -108,4 +108,8 @@ def once_written() -> Iterator[None]:
     except Exception as error:
         from IPython.display import display
 
+        from course.absent import is_passed_over
+
+        if is_passed_over(error):
+            raise
         display(waiting(error))

@@ -25,7 +25,7 @@ contents.save = (path, model) => {
 };
 
 commands.commandExecuted.connect((_, { id }) => {
-  if (!id.includes("interrupt")) return;
+  if (!/^(notebook|console):interrupt-kernel$/.test(id)) return;
   const why = "In a browser, only a restart stops a cell. Your notebook is kept. Then run its cells again.";
   offer(why, "Restart", "kernelmenu:restart");
 });

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from course.exercises.catalogue import BY_LESSON, exercise_named
-from course.syllabus import notebooks
+from course.syllabus import CLONE, notebooks
 from course.web import runtime, tools
 from course.web.__main__ import EDITIONS, build
 from tests.browser.lab import PANEL, marks, press, settled, square
@@ -64,12 +64,12 @@ def test_every_notebook_runs_to_its_end(visit):
         notebook.run_all()
         cells = [cell for cell in notebook.content()["cells"] if cell["cell_type"] == "code"]
         told = " ".join(map(texts, cells))
+        assert re.findall("'ename'.{300}|pip install", told) == [], lesson
         assert all(cell["execution_count"] for cell in cells), lesson
-        assert "'ename'" not in told and "pip install" not in told, lesson
         assert [error for error in notebook.errors if not error.startswith("Note:")] == []
         if lesson not in (0, *LEFT_UNSOLVED):
             assert re.findall(r"✓ (\w+): passed", told) == list(BY_LESSON[lesson])
-        assert ("stored result" in told) == (lesson in (7, 8, 9, 10, 11)), lesson
+        assert ("stored result" in told) == (lesson in range(7, 13)), lesson
     assert notebook.script_errors == []
 
 
@@ -80,9 +80,9 @@ def test_a_sitting_survives_a_reload_and_is_graded(visit, url, tmp_path):
     page.get_by_role("link", name="Play this lesson in your browser").click()
     notebook.wait_until_idle()
     notebook.run_all()
-    board = settled(notebook.view_after("play("))
-    square(board, 1).click()
-    assert marks(settled(board)).count("O") == 1
+    board = settled(notebook.views.first)
+    square(board, 3).click()
+    assert marks(settled(board)).count("O") == 2
     tree = settled(notebook.view_after("show_tree("))
     before = tree.locator(".sentence").inner_text()
     tree.locator(".stepper button:enabled").last.click()
@@ -106,7 +106,9 @@ def test_a_sitting_survives_a_reload_and_is_graded(visit, url, tmp_path):
     cells = notebook.content()["cells"]
     assert cells[at]["source"] == answer and "passed" in texts(cells[at + 1])
     assert "Loading widget" not in page.inner_text("body") and not notebook.errors
-    expect(notebook.cells.nth(notebook.index_of("play(")).locator("img, svg.ttt")).to_be_visible()
+    expect(
+        notebook.cells.nth(notebook.index_of("play(SearchAgent")).locator("img, svg.ttt")
+    ).to_be_visible()
     with page.expect_download() as download:
         notebook.command("docmanager:download")
     download.value.save_as(tmp_path / "class" / "ada" / download.value.suggested_filename)
@@ -115,6 +117,8 @@ def test_a_sitting_survives_a_reload_and_is_graded(visit, url, tmp_path):
     (row,) = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert (row["negamax"], row["min_value"]) == ("1", "0")
 
+    page.get_by_role("link", name="03 Alpha-beta").click()
+    page.wait_for_function(f"{PANEL}.context.path === '{name_of(3)}'")
     visit(name_of(0)).run(1, notebook.index_of("show_progress()"))
     assert "passed 1 of" in texts(notebook.content()["cells"][notebook.index_of("show_progress()")])
 
@@ -192,3 +196,19 @@ def test_a_folder_with_other_things_in_it_is_refused(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(ValueError, match="a folder of its own"):
         build(tmp_path)
+
+
+def test_a_project_that_needs_no_torch_is_scored_and_its_experiment_prints(visit):
+    notebook = visit(name_of(14))
+    notebook.write(
+        at := notebook.index_of("raise Unsolved"),
+        (CLONE / "tests/course/projects/mcts_full.py").read_text("utf-8"),
+    )
+    experiment = notebook.index_of("plt.plot")
+    notebook.write(
+        experiment, notebook.content()["cells"][experiment]["source"].replace("range(5)", "[0]")
+    )
+    notebook.run_all()
+    cells = notebook.content()["cells"]
+    assert "✓ project_mcts" in texts(cells[at + 1])
+    assert re.search(r"mine \[.*line_chart", texts(cells[experiment]), re.DOTALL)

@@ -36,6 +36,8 @@ def test_cells_otherwise_run_as_ever(lacking):
         "kept + 1": "6",
         "for kept in [7]:\n    print(kept)\n    plt.plot()": "7\n Part of this cell needs matplotlib",
         "kept;": "",
+        "from course.exercises import once_written\nwith once_written():\n    plt.plot()": "line_chart",
+        "from ipywidgets import interact\ninteract(lambda k: plt.plot(k), k=1);": "line_chart",
         "from tictactoe import *\nmake_agent('mcts-fast:90000')(Board()) and None": "5,000 iterations",
         "solve(Board(Rules.connect_four()))": "needs numba",
     }
