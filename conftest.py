@@ -29,8 +29,13 @@ def with_updates_applied(next_message):
     return message
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        # A notebook's cells, and quick tests that share fixtures, go to one process together.
+        # Slow tests are dealt out singly, so that neither core waits for the other.
+        if not item.get_closest_marker("slow"):
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
         if isinstance(item, IPyNbCell):
             # nbval waits only 5 s for a cell's output, which a busy machine can exceed.
             item.output_timeout = OUTPUT_SECONDS

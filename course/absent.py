@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 import builtins
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +39,8 @@ def _stored() -> dict[str, list[dict[str, Any]]]:
     return {
         source: [output for output in cell.get("outputs", []) if NO_PICTURE not in str(output)]
         for cell in cells
-        if "my_" not in (source := "".join(cell["source"]).strip()) or "still" in cell["metadata"]
+        if not re.search(r"\b(my_|My[A-Z])", source := "".join(cell["source"]).strip())
+        or "still" in cell["metadata"]
     }
 
 
@@ -122,10 +124,12 @@ class Absences(ast.NodeTransformer):
         for output in outputs:
             data = output.get("data") or {"text/plain": output["text"]}
             display({kind: "".join(lines) for kind, lines in data.items()}, raw=True)
-        words = (
-            "This is a stored result, for the cell needs" if outputs else "Part of this cell needs"
-        )
-        words += f" {listed(map(NAMES.get, lacked))}. To run it, {how_to_get(' '.join(lacked))}."
+        needs, remedy = listed(map(NAMES.get, lacked)), how_to_get(" ".join(lacked))
+        words = f"This is a stored result, for the cell needs {needs}. To run it, {remedy}."
+        if not outputs:
+            words = (
+                f"Part of this cell needs {needs}, and was skipped. You can carry on, or {remedy}."
+            )
         words += OWN_PLOTS * (lacked == ["matplotlib"] and not outputs)
         display({"text/plain": words, "text/html": card("quiet", prose(words))}, raw=True)
 

@@ -53,8 +53,8 @@ def _test(program: str, arguments: list[str]) -> int:
     if CLONE is None:
         raise ValueError("the tests are not installed with the course: run them from a clone")
     python = _python(program, for_development=True)
-    # A notebook's cells must all go to one process.
-    on_two_cores = ["-n", "2", "--dist", "loadfile"]
+    # conftest.py makes the groups.
+    on_two_cores = ["-n", "2", "--dist", "loadgroup"]
     return lab.run([python, "-m", "pytest", "--nbval", *on_two_cores, *arguments], CLONE)
 
 

@@ -40,4 +40,5 @@ def show_progress() -> Picture:
     title = f"You have passed {passed} of {len(NAMES)} exercises."
     signs = "✓ passed · ◐ half marks or more · ✗ tried, not right yet · ○ not started."
     scores = "; ".join(f"{name}: {100 * score:.0f}" for name, score in progress.scores.items())
-    return Picture(title, body, WIDTH, y, f"{signs} {progress.trouble}".strip(), scores)
+    told = "".join(f"{name}: {status}. " for name, status in statuses.items() if name in NAMES)
+    return Picture(title, body, WIDTH, y, f"{signs} {progress.trouble}".strip(), told + scores)

@@ -36,7 +36,7 @@ figcaption small {{ opacity: 0.8 }}
 .live {{ padding: 2px 16px; border-radius: 8px; background: #009e7318 }}
 .button {{ display: inline-block; padding: 8px 18px; border-radius: 6px; font-weight: 600;
   background: #006a4e; color: #fff; text-decoration: none }}
-pre {{ white-space: pre-wrap }}
+figure > a {{ display: block; width: fit-content; font-size: 0.9em }}
 .input_area pre {{ margin: 8px 0; padding: 8px 10px; border-radius: 6px; background: #8881 }}
 nav {{ display: flex; flex-wrap: wrap; gap: 6px 18px; padding: 10px 0; font-size: 0.9em }}
 blockquote {{ margin-left: 0; padding-left: 14px; border-left: 4px solid #8886 }}
@@ -52,7 +52,7 @@ READING_COPY = (
 
 
 LIVE_COPY = """<div class="live">
-<p><a class="button" href="{0}">Play this lesson in your browser</a></p>
+<p><a class="button" href="{0}">Play this lesson</a></p>
 <p>Or read it here. There is nothing to install, and no account. Your work is kept in this browser
 alone: choose <b>File ▸ Download</b> to keep a copy, or to hand it in.</p></div>"""
 ENLARGING = """<label class="wide"><input type="checkbox" aria-label="Full size">{}</label>
@@ -110,13 +110,16 @@ def _body(path: Path, live: str) -> tuple[str, str]:
     title = notebook.cells[0].source.partition("\n")[0].lstrip("# ")
     html = re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)
     # On a phone these scroll, so the keyboard must reach them.
-    return title, re.sub(r'<(table|math(?=[^>]*"block"))', r'<\1 tabindex="0"', html)
+    return title, re.sub(r'<(pre|table|math(?=[^>]*"block"))', r'<\1 tabindex="0"', html)
 
 
 def export(folder: Path, live: str = "") -> list[Path]:
-    """`live`, with a notebook's name after it, is the address at which that lesson runs."""
+    """`live` is where a lesson runs, given its `{number}` and its file's `{name}`."""
     folder.mkdir(parents=True, exist_ok=True)
-    addresses = {_page_name(path.name): live and live + path.name for path in notebooks()}
+    addresses = {
+        _page_name(path.name): live.format(number=path.name[:2], name=path.name)
+        for path in notebooks()
+    }
     lessons = {
         name: _body(path, addresses[name])
         for name, path in zip(addresses, notebooks(), strict=True)

@@ -114,7 +114,14 @@ class ProofView(LiveView):
             button("undo", "Undo", len(self._line) > 1),
         ]
         return Screen(
-            picture, [], buttons, notes=notes, stamp=str(board), takes_every_press=True, beside=True
+            picture,
+            [],
+            buttons,
+            notes=notes,
+            stamp=str(board),
+            takes_every_press=True,
+            stays_open=True,
+            beside=True,
         )
 
 

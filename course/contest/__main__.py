@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import tempfile
+from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
@@ -24,7 +25,7 @@ from tictactoe.judging.refereeing import Pairing
 from tictactoe.judging.standings import Match
 from tictactoe.judging.swiss import Swiss
 from tictactoe.validation import seconds_allowed, whole_number
-from tictactoe.words import counted
+from tictactoe.words import counted, listed
 
 # Each opening is played from both sides.
 GAMES = 2
@@ -112,6 +113,9 @@ def contest(options: argparse.Namespace, scratch: Path, runs: ExitStack) -> None
     standings = Standings(swiss, matches, entrants, barred, terms, openings)
     write_atomically(page, standings.page())
     write_atomically(table, standings.csv())
+    lost = Counter(forfeit.name for each in matches for match in each for forfeit in match.forfeits)
+    if lost:
+        say(f"Games forfeited: {listed(f'{name} ({n})' for name, n in lost.items())}.")
     say(*standings.leaders(10), f"The standings and every game are in {page}, and also in {table}.")
 
 

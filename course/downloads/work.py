@@ -38,7 +38,7 @@ class Work:
 
     @property
     def attempted(self) -> set[str]:
-        return {name for _, s in self.code if not s.is_stub for name in s.sets}
+        return {name for _, s in self.code if not (s.is_stub or s.only_shows) for name in s.sets}
 
     @property
     def lessons(self) -> list[int]:

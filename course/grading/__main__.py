@@ -64,13 +64,14 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
     given = [path for path in (options.download, options.homework, options.gradebook, own) if path]
     require_writable(table, given)
     folder = options.feedback or table.with_name(f"{table.stem}-feedback")
+    earlier = table.with_name(f"{table.name}.bak")
     packed = table.with_name(f"{table.stem}-feedback.zip")
     filled = table.with_name(
         f"{table.stem}-gradebook{options.gradebook.suffix if gradebook else ''}"
     )
 
     # What this run reads, or an earlier one wrote, may lie among the students.
-    files = files_in(options.download, scratch, [*given, table, folder, packed, filled])
+    files = files_in(options.download, scratch, [*given, table, earlier, folder, packed, filled])
     works = {file: work for file in files if (work := work_in(file))}
     books = {file: work.lessons for file, work in works.items() if not work.is_script}
     roll = roll_of(files, lambda file: books.get(file, ()), options.download.resolve().name)
@@ -94,7 +95,14 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
     say(f"Marking {listed(homework.parts)}, for {layout}.", *roll.warnings)
 
     rows = _mark_class(roll, works, homework, seconds, jobs, folder, options.gradescope)
+    before = table.read_bytes() if table.exists() else None
     reports.write_csv(table, homework, rows)
+    if before and before != table.read_bytes():
+        write_atomically(earlier, before)
+        say(f"{table} has changed. As it was, with any edits of yours, it is now {earlier}.")
+    labels = {student.label for student in roll.students}
+    if stale := sorted({page.parent.name for page in folder.glob(f"*/{feedback.PAGE}")} - labels):
+        say(f"From an earlier run, {folder} still has {listed(stale)}.")
     feedback.write_zip(packed, folder, rows)
     write_atomically(folder / "summary.txt", summary := reports.summary(rows))
     write_atomically(folder / "files.txt", reports.fate_of_files(roll, rows, works))
@@ -105,6 +113,7 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
         )
     say(f"The marks are in {table}, and {folder / 'files.txt'} says what became of each file.")
     say(f"The feedback is in {folder}, and in {packed} to hand out.")
+    (folder / "written-answers.html").unlink(missing_ok=True)
     if answers := reports.written_answers(rows, works):
         write_atomically(folder / "written-answers.html", answers)
         say(f"The written answers are in {folder / 'written-answers.html'}, for you to mark.")

@@ -33,7 +33,9 @@ class Gradebook:
             raise ValueError(f"there is no gradebook {str(path)!r} of under 20 MB")
         self._name, self._bytes = path.name, path.read_bytes()
         if self._bytes.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-            raise ValueError(f"{path.name} is a spreadsheet's own file: save it as CSV")
+            raise ValueError(
+                f"{path.name} is no gradebook's CSV. If it is a spreadsheet, save it as CSV"
+            )
         # Text in any other code page also comes back from the last two unchanged.
         read = UnicodeDammit(self._bytes, user_encodings=["utf-8", "cp1252", "latin-1"])
         self._text, self._encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
@@ -124,7 +126,8 @@ class Gradebook:
         totals = {places[r.student.label]: r.total for r in marked if r.student.label in places}
         numbers = (_value(cell) for row in self._rows for cell in row)
         point = "," if any(re.fullmatch(r"\d+,\d\d?", number) for number in numbers) else "."
-        pieces, done, replaced = [], 0, 0
+        students = {places[r.student.label]: r for r in marked if r.student.label in places}
+        pieces, done, replaced, kept = [], 0, list[str](), list[str]()
         for at in sorted(totals):
             row, mark = self._rows[at], str(totals[at]).replace(".", point)
             cell, lacking = (
@@ -132,15 +135,22 @@ class Gradebook:
                 max(0, self._column + 1 - len(row)),
             )
             start, end = (cell.end(1), cell.end(1)) if lacking else cell.span(1)
-            replaced += not lacking and bool(re.fullmatch(NUMBER, _value(cell)))
+            if (was := "" if lacking else _value(cell)) not in ("", "-"):
+                told = f"{students[at].student.label} ({was})"
+                # The teacher may have marked a PDF by hand, or excused them.
+                if not students[at].counted:
+                    kept.append(told)
+                    continue
+                replaced += [told] * (was != mark)
             mark = f'"{mark}"' if self._separator in mark or cell[1].startswith('"') else mark
             pieces += [self._text[done:start], self._separator * lacking, mark]
             done = end
         text = "".join([*pieces, self._text[done:]])
         byte_order_mark = self._bytes.removesuffix(self._text.encode(self._encoding))
         heading = quote(self._headings[self._column], 80)
-        notes = [f"Filled in {heading} for {counted(len(totals), 'student')}."]
-        notes += [f"{replaced} of them had a mark there already."] * bool(replaced)
+        notes = [f"Filled in {heading} for {counted(len(totals) - len(kept), 'student')}."]
+        notes += [f"These had another mark there: {listed(replaced)}."] * bool(replaced)
+        notes += [f"Nothing could be marked, so these are kept: {listed(kept)}."] * bool(kept)
         if (most := self._most()) and most != out_of:
             notes.append(f"That column is out of {most:g}, but these marks are out of {out_of:g}.")
         if lost := [row.student.label for row in marked if row.student.label not in places]:

@@ -106,5 +106,8 @@ def _homework(content: dict[str, object], folder: Path) -> Homework:
     )
     homework.load()
     for name in points.keys() - {*NAMES, *PROJECTS, *TEACHERS}:
-        raise unknown_name("exercise", name, [*NAMES, *PROJECTS, *TEACHERS])
+        error = unknown_name("exercise", name, [*NAMES, *PROJECTS, *TEACHERS])
+        raise (
+            error if file else ValueError(f'{error} (one of your own needs exercises = "FILE.py")')
+        )
     return homework

@@ -74,10 +74,17 @@ def prepare(homework: Homework) -> None:
 
 
 def works_of(student: Student, works: Works) -> dict[HandIn, Work]:
-    """Scripts count only where there is no notebook: beside one they are its helpers."""
+    """Beside a notebook a script is its helper, unless it holds an answer that no notebook has."""
     own = {each: works[each.file] for each in student.files if each.file in works}
     books = {each: work for each, work in own.items() if not work.is_script}
-    return books if any(work.code for work in books.values()) else own
+    if not any(work.code for work in books.values()):
+        return own
+    written = {name for work in books.values() for name in work.attempted}
+    return {
+        each: work
+        for each, work in own.items()
+        if each in books or any(name.startswith("my_") for name in work.attempted - written)
+    }
 
 
 def mark_student(student: Student, works: Works, homework: Homework, seconds: float) -> Marked:
@@ -113,7 +120,8 @@ def _undefined(name: str) -> str:
 
 
 def _absence(part: str, student: Student, works: Iterable[Work]) -> str:
-    told = f"No notebook for {part} was found."
+    is_lesson = part.startswith("lesson ")
+    told = f"No notebook for {part} was found." if is_lesson else _undefined(part)
     if damage := [work.damage for work in works if work.damage]:
         return " ".join([told, *damage[:3]])
     names = [own.path[-1] for own in student.files if own.file.location and own.path[-1] != ".txt"]

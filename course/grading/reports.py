@@ -70,6 +70,8 @@ def fate_of_files(roll: Roll, rows: list[Marked], works: Works) -> str:
                 fate = "marked"
             elif own in run:
                 fate = run[own].damage or "another file counted, or it holds nothing that was set"
+            elif own.file in works:
+                fate = "a notebook beside it could import it"
             else:
                 fate = own.file.trouble or "not marked, for it is no notebook"
             lines.append(f"{own.file} ({row.student.label}): {fate}")

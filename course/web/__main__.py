@@ -77,7 +77,8 @@ def build(out: Path, full_pyodide: Path | None = None) -> None:
         _append(built / "lab/index.html", '<script type="module" src="../course.js"></script>')
         _write_json(built / EDITIONS, {"version": 1, "editions": editions})
         (built / ".nojekyll").touch()
-        site.export(built, live="lab/index.html?path=")
+        # In one workspace, each link would also reopen every earlier lesson, and start its kernel.
+        site.export(built, live="lab/index.html?workspace={number}&amp;path={name}")
         # JupyterLite reads settings from the page above its own, which is now the front page.
         _append(
             built / "index.html",

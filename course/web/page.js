@@ -1,6 +1,7 @@
 // What the launcher and the server do for the installed course, done in JupyterLite's page.
 
 const LIVE_VIEW = "application/vnd.jupyter.widget-view+json";
+const NARROW_PIXELS = 900;
 const fetched = async (path) => (await fetch(new URL(path, import.meta.url), { cache: "no-cache" })).json();
 
 while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 20));
@@ -14,14 +15,19 @@ function offer(message, label, commandId, args) {
 
 // As course/stills.py: a saved view would outlive its kernel, and hide its picture.
 const save = contents.save.bind(contents);
-contents.save = (path, model) => {
+contents.save = async (path, model) => {
   if (model?.type === "notebook") {
     model = structuredClone(model);
     for (const { data } of model.content.cells.flatMap((cell) => cell.outputs ?? [])) {
       if (data?.["image/svg+xml"] || data?.["image/png"]) delete data[LIVE_VIEW];
     }
   }
-  return save(path, model);
+  const saved = await save(path, model);
+  // An upload. If that notebook is open, its next save would otherwise replace the uploaded work.
+  if (model?.type === "file") {
+    for (const { context } of shell.widgets("main")) if (context?.path === path) await context.revert();
+  }
+  return saved;
 };
 
 commands.commandExecuted.connect((_, { id }) => {
@@ -63,6 +69,22 @@ async function offerNewEdition() {
   offer(news, "Open it beside mine", "course:new-copy", { lesson });
 }
 
+// Each open notebook holds a lock of its name, which the browser's other tabs can see.
+const claimed = new WeakSet();
+function warnOfOtherTabs() {
+  const context = shell.currentWidget?.context;
+  if (!context || claimed.has(context)) return;
+  claimed.add(context);
+  navigator.locks?.request(context.path, { ifAvailable: true }, (lock) => {
+    if (lock) return new Promise((release) => context.disposed.connect(release));
+    const why = `${context.path} is open in another tab. Work in one only, or each will undo the other.`;
+    offer(why, "Close it here", "application:close");
+  });
+}
+
 await restored;
-shell.currentChanged.connect(offerNewEdition);
-offerNewEdition();
+if (innerWidth < NARROW_PIXELS) shell.collapseLeft();
+for (const look of [offerNewEdition, warnOfOtherTabs]) {
+  shell.currentChanged.connect(look);
+  look();
+}

@@ -75,7 +75,7 @@ def student(browser, url, **options):
     notebook = LiteNotebook(context.new_page(), url, context)
 
     def visit(name):
-        notebook.page.goto(f"{url}lab/index.html?path={name}")
+        notebook.page.goto(f"{url}lab/index.html?workspace={name[:2]}&path={name}")
         notebook.page.wait_for_function(
             f"window.{PANEL.replace('.', '?.')}?.context?.path === '{name}'"
         )

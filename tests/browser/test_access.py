@@ -3,10 +3,11 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from course.site import export
 from course.web.tools import npm_package
-from tests.browser.lab import press, settled
+from tests.browser.lab import press, settled, square
 
 AXE = "axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"
 VIEWS = """play("rules", scores=True); play("random", Nim((1, 2))); replay(play_game("random", "rules"));
@@ -62,12 +63,28 @@ def test_the_q_drill_can_be_done_from_its_words(lab):
         assert "Right" in view.locator(".sentence").inner_text()
 
 
-def test_a_view_turns_dark_on_any_page_with_light_text(lab):
+def test_a_view_follows_jupyterlabs_theme_or_any_pages_text(lab):
     with lab.scratch("from widgets import play\nplay('rules')") as notebook:
-        settled(notebook.views.first)
-        assert notebook.page.locator(".ttt-view.dark").count() == 0
-        other_host = (
-            "* { --jp-ui-font-color0: initial !important } .jp-OutputArea-output { color: #eee }"
-        )
-        notebook.page.add_style_tag(content=other_host)
-        notebook.page.locator(".ttt-view.dark").wait_for()
+        card = settled(notebook.views.first).locator(".card").first
+        for theme, fill in (("Dark", "rgb(29, 31, 34)"), ("Light", "rgb(255, 255, 255)")):
+            notebook.theme(theme)
+            expect(card).to_have_css("fill", fill)
+        notebook.page.add_style_tag(content=".jp-OutputArea-output * { color: #eee }")
+        notebook.page.evaluate("document.body.removeAttribute('data-jp-theme-light')")
+        expect(card).to_have_css("fill", "rgb(29, 31, 34)")
+
+
+def test_a_click_counts_while_a_proof_or_the_scores_are_worked_out(lab):
+    slow = "import time\nfrom tictactoe.agents import SearchAgent\ndef slow(state):\n    time.sleep(99)"
+    with lab.scratch(
+        "from widgets import *\nprove()", f"{slow}\nplay(SearchAgent(slow), scores=True)"
+    ) as notebook:
+        proof, board = notebook.views.first, notebook.views.last
+        expect(board).to_contain_text("Working out the scores")
+        square(board, 5).click()
+        expect(board.locator(".title")).to_contain_text("is thinking")
+        settled(proof).get_by_role("button", name="Prove it").click()
+        expect(proof.get_by_role("button", name="Stop")).to_be_enabled()
+        square(proof, 36).click()
+        expect(proof.get_by_role("button", name="Undo")).to_be_enabled(timeout=2000)
+        press(proof, "Stop")

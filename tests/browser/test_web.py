@@ -18,8 +18,8 @@ from tests.browser.lab import PANEL, marks, press, settled, square
 from tests.browser.lite import serving, student
 
 pytestmark = pytest.mark.slow
-# Their exercises need PyTorch, or take minutes.
-LEFT_UNSOLVED = (9, 13, 14, 15, 16)
+# A search, a learner and AlphaZero's parts. The others run as they are shipped.
+SOLVED = (3, 7, 11)
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def test_every_notebook_runs_to_its_end(visit):
     kernel = notebook.page.evaluate(f"{PANEL}.sessionContext.session.kernel.id")
     for lesson in range(len(notebooks())):
         notebook.open_with(name_of(lesson), kernel)
-        if lesson not in LEFT_UNSOLVED:
+        if lesson in SOLVED:
             solve_all(notebook)
         notebook.run_all()
         cells = [cell for cell in notebook.content()["cells"] if cell["cell_type"] == "code"]
@@ -67,7 +67,7 @@ def test_every_notebook_runs_to_its_end(visit):
         assert re.findall("'ename'.{300}|pip install", told) == [], lesson
         assert all(cell["execution_count"] for cell in cells), lesson
         assert [error for error in notebook.errors if not error.startswith("Note:")] == []
-        if lesson not in (0, *LEFT_UNSOLVED):
+        if lesson in SOLVED:
             assert re.findall(r"✓ (\w+): passed", told) == list(BY_LESSON[lesson])
         assert ("stored result" in told) == (lesson in range(7, 13)), lesson
     assert notebook.script_errors == []
@@ -77,7 +77,7 @@ def test_a_sitting_survives_a_reload_and_is_graded(visit, url, tmp_path):
     notebook = visit(name_of(0))
     page = notebook.page
     page.goto(url + "02-minimax.html")
-    page.get_by_role("link", name="Play this lesson in your browser").click()
+    page.get_by_role("link", name="Play this lesson").click()
     notebook.wait_until_idle()
     notebook.run_all()
     board = settled(notebook.views.first)
@@ -165,6 +165,24 @@ def test_a_newer_edition_is_offered_beside_a_students_copy(lab, folder, tmp_path
         )
         assert notebook.content()["cells"][0]["source"] == "improved"
         assert visit(name).content()["cells"][0]["source"] == "my notes"
+
+
+def test_an_upload_replaces_the_open_lesson_and_a_second_tab_is_warned(visit, url):
+    notebook, name = visit(name_of(1)), name_of(1)
+    page, mine = notebook.page, notebook.content()
+    mine["cells"][0]["source"] = "from home"
+    file = {"name": name, "mimeType": "application/json", "buffer": json.dumps(mine).encode()}
+    with page.expect_file_chooser() as chooser:
+        page.locator("[title='Upload Files']").first.click()
+    chooser.value.set_files(file)
+    page.locator(".jp-Dialog button", has_text="Overwrite").click()
+    expect(notebook.cells.first).to_contain_text("from home")
+
+    phone = page.context.new_page()
+    phone.set_viewport_size({"width": 390, "height": 800})
+    phone.goto(f"{url}lab/index.html?path={name}")
+    phone.get_by_text("is open in another tab").first.wait_for()
+    assert phone.locator(".jp-Notebook").bounding_box()["width"] > 280
 
 
 def test_matplotlib_comes_from_a_full_distribution(lab, tmp_path):

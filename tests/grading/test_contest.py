@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from course.syllabus import notebooks
 from tests.course.classroom import command, lay_out, notebook, rows_of
 from tictactoe import Board, Notice, Rules, tournament
 from tictactoe.judging import Game, Match
@@ -31,6 +32,7 @@ def test_a_fault_affects_only_its_owner(tmp_path):
         "syntax.py": "def agent(board) return 1",
         "illegal.py": "def agent(board): return 1",
         "essay.pdf": "",
+        "untouched.ipynb": notebooks()[13].read_text("utf-8"),
     }
     page = tmp_path / "standings.html"
     command("course.contest", lay_out(tmp_path / "e.zip", field), "--out", page, "--seconds", 0.05)
@@ -38,6 +40,7 @@ def test_a_fault_affects_only_its_owner(tmp_path):
     assert [rows["strong"][key] for key in ("place", "won", "forfeits")] == ["1", "8", "0"]
     assert set(list(rows)[1:3]) == {"<weak>", "book"} and rows["book"]["forfeits"] == "0"
     causes = {"stalls": "out of time", "exits": "ended Python", "syntax": "SyntaxError"}
+    causes["untouched"] = "no file defines"
     for name, cause in (causes | {"illegal": "fall through", "essay": "no file defines"}).items():
         assert cause in rows[name]["notes"]
     text = page.read_text()

@@ -81,3 +81,10 @@ def test_a_gradebook_in_another_language(tmp_path):
 def test_what_cannot_be_filled_in_is_explained(tmp_path, text, column, cause):
     with pytest.raises(ValueError, match=cause):
         filled(tmp_path, text.encode(), [("x", "1")], column)
+
+
+def test_a_mark_entered_by_hand_is_kept_if_nothing_could_be_marked(tmp_path):
+    text = b"Student,ID,Week 1 (77)\nA,11,EX\nB,12,\n"
+    content, notes = filled(tmp_path, text, [("a", "11"), ("b", "12")])
+    assert content == text.replace(b"12,", b"12,2.5")
+    assert "Nothing could be marked, so these are kept: a (EX)." in notes

@@ -210,6 +210,13 @@ def test_a_week_from_canvas_and_back(tmp_path):
 
     rows = grade(tmp_path / "submissions.zip", "--lessons", "3")
     assert rows["roeana (102)"]["alphabeta"] == "0"
+    assert totals(rows_of(tmp_path / "marks.csv.bak", "id"))["101"] == 6.5
+
+
+def test_an_answer_in_a_script_beside_a_notebook_counts(tmp_path):
+    files = {"ada/a.ipynb": notebook(UPDATE), "ada/mine.py": FORKS, "bo/b.ipynb": notebook(UPDATE)}
+    rows = grade(lay_out(tmp_path / "class", files), "--homework", HOMEWORK)
+    assert float(rows["ada"]["forks"]) > 0 and "my_forks is not defined" in rows["bo"]["notes"]
 
 
 def test_a_teachers_exercise_works_with_check():

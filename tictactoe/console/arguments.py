@@ -51,7 +51,10 @@ EXAMPLES = {
         "tictactoe audit qlearning:table.json --json",
         "tictactoe audit alphabeta:4 --rules connect4",
     ],
-    "analyse": ["tictactoe analyse XXO/XO./... --tree --out tree.svg"],
+    "analyse": [
+        "tictactoe analyse XXO/XO./... --tree --out tree.svg",
+        "tictactoe analyse 4453 --agent solver",
+    ],
     "solve": [
         "tictactoe solve XO./.../...",
         "tictactoe solve --rules 4x4:3 --json",

@@ -13,7 +13,10 @@ SECONDS_BETWEEN_LINES = 2
 
 @contextmanager
 def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
-    """Inside it, whatever an agent prints goes to standard error, away from the results."""
+    """Inside it, whatever an agent prints goes to standard error, away from the results.
+
+    A total of 0 is one that is not known.
+    """
     if not (sys.stderr.isatty() and find_spec("rich")):
         with redirect_stdout(sys.stderr):
             yield _lines(what)
@@ -26,7 +29,7 @@ def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
     with progress.Progress(what, *columns, console=console, transient=True) as bar:
         task = bar.add_task(what, total=None)
         with redirect_stdout(sys.stderr):
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+            yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
 
 def _lines(what: str) -> Callable[[int, int], None]:
@@ -34,8 +37,8 @@ def _lines(what: str) -> Callable[[int, int], None]:
 
     def show(done: int, total: int) -> None:
         nonlocal shown_at
-        if done == total or monotonic() > shown_at + SECONDS_BETWEEN_LINES:
-            print(f"{what}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+        if 0 < done == total or monotonic() > shown_at + SECONDS_BETWEEN_LINES:
+            print(f"{what}: {done:,}" + f" of {total:,}" * bool(total), file=sys.stderr, flush=True)
             shown_at = monotonic()
 
     return show

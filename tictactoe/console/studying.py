@@ -117,13 +117,15 @@ def analyse(options: argparse.Namespace) -> None:
 
 def solve(options: argparse.Namespace) -> None:
     board = _position(options)
-    with progress_bar("Nodes") as progress:
+    has_no_limit = is_connect_four(board) and not options.nodes
+    with progress_bar("Nodes") as bar:
+        progress = (lambda done, _: bar(done, 0)) if has_no_limit else bar
         value = judging.solve(board, nodes=options.nodes, progress=progress)
     winner = {1: board.to_move, -1: OTHER[board.to_move], 0: None}[value]
     best = None
     with suppress(TooLarge):
         # Valuing every move costs several times more than valuing the position.
-        if board.empties <= (32 if is_connect_four(board) and not options.nodes else 16):
+        if board.empties <= (32 if has_no_limit else 16):
             best = [move for move in board.moves if -judging.solve(board.play(move)) == value]
     if options.json:
         facts = {
@@ -137,3 +139,7 @@ def solve(options: argparse.Namespace) -> None:
     print(f"Value {value} for {board.to_move}, who is to move: with best play {result}.")
     if best:
         print("Best moves:", *best)
+    if best and board.rules.gravity:
+        print("Those are in columns:", *((move - 1) % board.rules.columns + 1 for move in best))
+    if best is None and has_no_limit:
+        print("To value each move, which takes longer, use `analyse` with `--agent solver`.")

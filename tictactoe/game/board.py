@@ -207,7 +207,8 @@ class Board(_Draft):
         if self[square] != ".":
             return ValueError(f"square {square} is already taken by {self[square]}")
         lowest = next(move for move in self.moves if (move - square) % self.rules.columns == 0)
-        return ValueError(f"a mark would fall through square {square}: play {lowest} instead")
+        hint = " (a move is a square, not a column)" * (square <= self.rules.columns)
+        return ValueError(f"a mark would fall through square {square}: play {lowest} instead{hint}")
 
     def _off_board(self, square: object) -> ValueError:
         size = self.rules.size

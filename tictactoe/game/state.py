@@ -81,6 +81,10 @@ def require_state(state: Any) -> None:
 
 
 def parsing_advice(given: object) -> str:
+    if isinstance(given, str) and given.strip().isdigit():
+        return "; for the columns played in Connect Four, use Board.from_columns(...)"
+    if isinstance(given, str) and "connect" in given.lower():
+        return "; for that game, use Rules.connect_four()"
     is_grid = isinstance(given, str | list | tuple) or hasattr(given, "tolist")
     return "; to read a position, use Board.parse(...)" * (is_grid and not hasattr(given, "play"))
 

@@ -86,7 +86,8 @@ class SolverAgent(TieKnowingAgent):
         if not is_connect_four(state):
             best = self.scores(state).best
             return [move for move in best if (state.play(move).outcome or 0) < 0] or best
-        found = book().get(state.as_if_x_started()) or proved_move(self._prover, state)
+        prover = self._prover  # Without numba it fails now, and not when the book runs out.
+        found = book().get(state.as_if_x_started()) or proved_move(prover, state)
         assert found
         move, self._value = found
         return [move]

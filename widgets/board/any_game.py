@@ -49,6 +49,7 @@ class AnyGameView(GameView):
             self._buttons(),
             notes=self._notes(),
             problem=self._forfeit(),
+            stays_open=self._is_only_scoring,
             stamp=f"{id(type(state))} {table.game.moves}",
             beside=has_sticks(table.game.start),
         )

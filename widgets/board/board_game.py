@@ -73,6 +73,7 @@ class BoardView(GameView):
             buttons,
             notes=self._notes(),
             problem=self._forfeit(),
+            stays_open=self._is_only_scoring,
             steps=steps_of(game, self._fatal) if ended else [],
             story=str(game),
             stamp=repr(board),

@@ -122,6 +122,10 @@ class GameView(LiveView):
         if not (self._table.agent_to_move and self._job):
             self._carry_on()
 
+    @property
+    def _is_only_scoring(self) -> bool:
+        return self._job is not None and not self._table.agent_to_move
+
     def _who(self, mark: str) -> str:
         return self._table.name(mark)
 
@@ -148,7 +152,7 @@ class GameView(LiveView):
 
     def _about_scores(self, mover: str) -> list[str]:
         if not self._scores:
-            return []
+            return ["Working out the scores. You need not wait."] * self._is_only_scoring
         adviser = (self._table.adviser or self._fallback).name
         told = f"How {adviser} rates each move for {mover}: {self._scores.unit}."
         return [f"{told} Its favourites are bold."]

@@ -88,7 +88,7 @@ def sample_card_picture(card: SampleCard) -> Picture:
         captioned(
             case.board,
             f"{case.board.to_move} to move: {RESULTS[case.had]} becomes {RESULTS[case.left]}.",
-            200,
+            140,
             labels={case.played: "?"} | dict.fromkeys(case.best, "✓"),
             best=case.best,
         )

@@ -42,12 +42,12 @@ def _coloured(body: str, shade: int) -> str:
 
 
 def live_css() -> str:
-    """The same rules for a live view, which view.js marks as dark on a dark page."""
+    """The same rules for a live view, where they follow the page's theme as it changes."""
 
     def variables(shade: int) -> str:
         colours = {name: shades[shade] for name, shades in PALETTE.items()}
         colours |= {name: f"var({jp}, {colours[name]})" for name, jp in FROM_JUPYTER.items()}
         return ";".join(f"--{name}:{colour}" for name, colour in colours.items())
 
-    dark = ".ttt-view.dark"
+    dark = '[data-jp-theme-light="false"] .ttt-view, body:not([data-jp-theme-light]) .ttt-view.dark'
     return f".ttt-view{{{variables(0)}}}{dark}{{{variables(1)}}}{_CSS}"

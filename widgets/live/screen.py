@@ -63,6 +63,8 @@ class Screen:
     # For a picture whose hotspots stay put, so that a quick second click need not wait.
     takes_every_press: bool = False
     busy: bool = False
+    # A click on the picture counts even while it is busy, and replaces that work.
+    stays_open: bool = False
     # The page answers each such screen, so that work which nobody can see may be stopped.
     needs_a_watcher: bool = False
     # The picture scrolls under its `svg.pinned` part, to keep it and the latest ring on the screen.

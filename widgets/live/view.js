@@ -5,18 +5,16 @@ const NO_KERNEL =
   "The kernel is not answering. If it is busy, wait. If it was restarted, it has forgotten " +
   "everything: choose Run All Cells in the Run menu.";
 
-// Any front end's dark theme has light text. The transition reports each change of it.
+// JupyterLab names its theme. In any other front end, a dark page is known by its light text.
 function followTheme(el, root) {
   function look() {
     const [red, green, blue] = getComputedStyle(el).color.match(/[\d.]+/g) ?? [];
     root.classList.toggle("dark", 0.3 * red + 0.6 * green + 0.1 * blue > 128);
   }
-  el.style.color = "var(--jp-ui-font-color0, currentColor)";
-  el.style.transition = "color 1ms";
-  el.addEventListener("transitionend", look);
-  const watcher = new ResizeObserver(look);
-  watcher.observe(root);
-  return watcher;
+  const [sizes, themes] = [new ResizeObserver(look), new MutationObserver(look)];
+  sizes.observe(root);
+  for (const top of [document.documentElement, document.body]) themes.observe(top, { attributes: true });
+  return [sizes, themes];
 }
 
 function render({ model, el }) {
@@ -62,7 +60,7 @@ function render({ model, el }) {
   // A click counts only on the picture that Python knows about, and one at a time.
   function press(action, key) {
     if (awaited && !screen.takes_every_press) return;
-    if (screen.busy) send("ping");
+    if (screen.busy && !screen.stays_open) send("ping");
     else send(action, key, { stamp: screen.stamp });
   }
 
@@ -96,14 +94,14 @@ function render({ model, el }) {
     if (screen.needs_a_watcher) model.send({ action: "seen" });
   }
 
-  const watcher = followTheme(el, root);
+  const watchers = followTheme(el, root);
   shareKeyboard(root, stage, bar, keys);
   model.on("change:_shown", update);
   update();
   model.send({ action: "shown" });
   return () => {
     model.off("change:_shown", update);
-    watcher.disconnect();
+    for (const watcher of watchers) watcher.disconnect();
     stepper.pause();
     clearTimeout(silence);
   };
