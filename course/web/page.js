@@ -36,6 +36,13 @@ commands.commandExecuted.connect((_, { id }) => {
   offer(why, "Restart", "kernelmenu:restart");
 });
 
+// Following a link also opens the file list, which on a phone leaves no room for the lesson.
+commands.commandExecuted.connect(async (_, { id, result }) => {
+  if (innerWidth >= NARROW_PIXELS || !/^(docmanager:open|filebrowser:(go-to|open)-path)$/.test(id)) return;
+  await result;
+  setTimeout(() => shell.collapseLeft());
+});
+
 // A student's copy hides the shipped lesson of its name, so a newer edition is offered beside it.
 async function copiesOf(lesson) {
   const { content } = await contents.get("");
@@ -83,7 +90,6 @@ function warnOfOtherTabs() {
 }
 
 await restored;
-if (innerWidth < NARROW_PIXELS) shell.collapseLeft();
 for (const look of [offerNewEdition, warnOfOtherTabs]) {
   shell.currentChanged.connect(look);
   look();

@@ -74,12 +74,14 @@ def student(browser, url, **options):
     # The context's routes also cover the service worker.
     notebook = LiteNotebook(context.new_page(), url, context)
 
-    def visit(name):
+    def visit(name, needs_kernel=True):
         notebook.page.goto(f"{url}lab/index.html?workspace={name[:2]}&path={name}")
         notebook.page.wait_for_function(
             f"window.{PANEL.replace('.', '?.')}?.context?.path === '{name}'"
         )
-        notebook.wait_until_idle()
+        notebook.page.wait_for_function(f"{PANEL}.context.isReady")
+        if needs_kernel:
+            notebook.wait_until_idle()
         return notebook
 
     try:

@@ -32,9 +32,10 @@ def violations(page, within):
 
 
 @pytest.mark.slow
-def test_axe_on_the_pages(lab, tmp_path):
+@pytest.mark.parametrize("step", [7, pytest.param(1, marks=pytest.mark.thorough)])
+def test_axe_on_the_pages(lab, tmp_path, step):
     page = lab.browser.new_page(viewport={"width": 390, "height": 800})
-    for number, path in enumerate(export(tmp_path, live="lab/?path=")):
+    for number, path in enumerate(export(tmp_path, live="lab/?path=")[::step]):
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
         page.goto(path.as_uri())
         assert violations(page, "html") == [], path.name
@@ -50,6 +51,7 @@ def test_axe_on_the_views(lab):
             assert violations(notebook.page, ".jp-OutputArea-output") == [], theme
 
 
+@pytest.mark.slow
 def test_the_q_drill_can_be_done_from_its_words(lab):
     with lab.scratch("from course.drills import drill\ndrill('q-update', 5)") as notebook:
         view = settled(notebook.views.first)
@@ -63,6 +65,7 @@ def test_the_q_drill_can_be_done_from_its_words(lab):
         assert "Right" in view.locator(".sentence").inner_text()
 
 
+@pytest.mark.slow
 def test_a_view_follows_jupyterlabs_theme_or_any_pages_text(lab):
     with lab.scratch("from widgets import play\nplay('rules')") as notebook:
         card = settled(notebook.views.first).locator(".card").first
@@ -74,6 +77,7 @@ def test_a_view_follows_jupyterlabs_theme_or_any_pages_text(lab):
         expect(card).to_have_css("fill", "rgb(29, 31, 34)")
 
 
+@pytest.mark.slow
 def test_a_click_counts_while_a_proof_or_the_scores_are_worked_out(lab):
     slow = "import time\nfrom tictactoe.agents import SearchAgent\ndef slow(state):\n    time.sleep(99)"
     with lab.scratch(

@@ -83,7 +83,7 @@ def test_a_hidden_output_shows_no_markup(lab):
 
 
 def test_a_refusal_shows_the_readers_line_and_one_sentence(lab):
-    cells = "solve(Board(Rules.connect_four()))", "audit('rules', tries=2).beatable"
+    cells = "solve(Board(Rules.in_a_row(7, 7, 5)))", "audit('rules', tries=2).beatable"
     with lab.scratch(IMPORTS, *cells[::-1]) as notebook:
         notice, error = notebook.errors
         assert notice.startswith("Note: `tries` has no effect")

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from course.refresh import NO_PICTURE
 from course.syllabus import notebooks
-from tests.notebooks.test_lessons import quick_or_slow
 
 # Ours. matplotlib's are PNGs, and the cell prints what they show.
 PICTURES = ".jp-OutputArea img:not([src^='data:image/png'])"
@@ -28,7 +27,15 @@ def assert_tab_reaches_everything(page, view):
     expect(stops.last).to_be_focused(timeout=5000)
 
 
-@pytest.mark.parametrize("path", quick_or_slow(notebooks(), "00", "06"), ids=lambda path: path.stem)
+# Between them, those that are not "thorough" have every kind of view.
+MARKS = {0: [], 6: []} | dict.fromkeys([3, 5, 8, 10, 12], pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(p, marks=MARKS.get(n, pytest.mark.thorough)) for n, p in enumerate(notebooks())],
+    ids=lambda path: path.stem,
+)
 def test_a_lesson_shows_its_pictures_unrun_and_comes_alive_when_run(lab, path):
     cells = nbformat.read(path, 4).cells
     stored = pictures_in(cells)

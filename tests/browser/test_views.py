@@ -179,6 +179,7 @@ def test_a_rejected_entry_gives_way_to_the_value_in_use(lab):
 
 
 @pytest.mark.parametrize("start", ["Board.parse('OX./.X./...')", "Board(Rules.connect_four())"])
+@pytest.mark.slow
 def test_the_mcts_buttons_and_the_new_node_share_a_laptops_screen(lab, start):
     imports = "from tictactoe import *; from widgets import *"
     with lab.scratch(f"{imports}; show_mcts({start}, 300)") as notebook:

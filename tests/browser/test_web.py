@@ -54,10 +54,15 @@ def solve_all(notebook):
             notebook.write(at, exercise_named(name).solution_source)
 
 
-def test_every_notebook_runs_to_its_end(visit):
+@pytest.mark.parametrize(
+    "lessons",
+    [(3, 9), pytest.param(range(len(notebooks())), marks=pytest.mark.thorough)],
+    ids=["two", "all"],
+)
+def test_notebooks_run_to_their_ends(visit, lessons):
     notebook = visit(name_of(0))
     kernel = notebook.page.evaluate(f"{PANEL}.sessionContext.session.kernel.id")
-    for lesson in range(len(notebooks())):
+    for lesson in lessons:
         notebook.open_with(name_of(lesson), kernel)
         if lesson in SOLVED:
             solve_all(notebook)
@@ -69,7 +74,7 @@ def test_every_notebook_runs_to_its_end(visit):
         assert [error for error in notebook.errors if not error.startswith("Note:")] == []
         if lesson in SOLVED:
             assert re.findall(r"✓ (\w+): passed", told) == list(BY_LESSON[lesson])
-        assert ("stored result" in told) == (lesson in range(7, 13)), lesson
+        assert ("stored result" in told) == (lesson in (*range(7, 13), 16)), lesson
     assert notebook.script_errors == []
 
 
@@ -151,7 +156,7 @@ def test_training_stops_and_resumes_and_a_stuck_cell_has_a_way_out(visit):
 def test_a_newer_edition_is_offered_beside_a_students_copy(lab, folder, tmp_path):
     shutil.copytree(folder, site := tmp_path / "course")
     with serving(site) as (address, _), student(lab.browser, address) as visit:
-        notebook, name = visit(name_of(1)), name_of(1)
+        notebook, name = visit(name_of(1), False), name_of(1)
         notebook.write(0, "my notes")
         shipped = json.loads((site / "files" / name).read_bytes())
         shipped["cells"][0]["source"], shipped["metadata"]["course"]["edition"] = "improved", "next"
@@ -164,11 +169,11 @@ def test_a_newer_edition_is_offered_beside_a_students_copy(lab, folder, tmp_path
             f"{PANEL}.context.path.endsWith('-v2.ipynb') && {PANEL}.context.isReady"
         )
         assert notebook.content()["cells"][0]["source"] == "improved"
-        assert visit(name).content()["cells"][0]["source"] == "my notes"
+        assert visit(name, False).content()["cells"][0]["source"] == "my notes"
 
 
 def test_an_upload_replaces_the_open_lesson_and_a_second_tab_is_warned(visit, url):
-    notebook, name = visit(name_of(1)), name_of(1)
+    notebook, name = visit(name_of(1), False), name_of(1)
     page, mine = notebook.page, notebook.content()
     mine["cells"][0]["source"] = "from home"
     file = {"name": name, "mimeType": "application/json", "buffer": json.dumps(mine).encode()}
@@ -182,9 +187,12 @@ def test_an_upload_replaces_the_open_lesson_and_a_second_tab_is_warned(visit, ur
     phone.set_viewport_size({"width": 390, "height": 800})
     phone.goto(f"{url}lab/index.html?path={name}")
     phone.get_by_text("is open in another tab").first.wait_for()
-    assert phone.locator(".jp-Notebook").bounding_box()["width"] > 280
+    phone.wait_for_function(
+        "document.querySelector('.jp-Notebook').clientWidth > 280", timeout=9000
+    )
 
 
+@pytest.mark.thorough
 def test_matplotlib_comes_from_a_full_distribution(lab, tmp_path):
     """A stand-in for one: a lock file, and wheels with the right names."""
     (full := tmp_path / "pyodide").mkdir()
@@ -216,6 +224,7 @@ def test_a_folder_with_other_things_in_it_is_refused(tmp_path):
         build(tmp_path)
 
 
+@pytest.mark.thorough
 def test_a_project_that_needs_no_torch_is_scored_and_its_experiment_prints(visit):
     notebook = visit(name_of(14))
     notebook.write(

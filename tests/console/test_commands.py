@@ -152,7 +152,7 @@ def test_ctrl_c_ends_long_work_and_keeps_the_model(line, tmp_path):
         ("analyse XXX/.../...", "cannot arise"),
         ("analyse XXX/OO./...", "game is over"),
         ("analyse X../.../... --out tree.png", ".svg or .dot"),
-        ("solve --rules connect4", "out of"),
+        ("solve --rules 7x7:5", "out of"),
         ("train qlearning --alpha 2", "alpha must be"),
         ("train qlearning --out gone/model.json", "cannot write"),
     ],

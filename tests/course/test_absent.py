@@ -23,6 +23,7 @@ def told(cell):
     return " ".join(o.get("data", {}).get("text/plain") or o.get("text", "") for o in cell.outputs)
 
 
+@pytest.mark.slow
 def test_lesson_09_shows_its_stored_results(lacking):
     notebook = nbformat.read(notebooks()[9], 4)
     execute(notebook)

@@ -36,7 +36,14 @@ def assert_like_the_stored_seeds(name, curves):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["dqn-ablations", "dqn-buffers", "dqn-loss", "dqn-held-out", "alphazero-generations"]
+    "name",
+    [
+        "dqn-ablations",
+        "dqn-buffers",
+        "dqn-loss",
+        "dqn-held-out",
+        pytest.param("alphazero-generations", marks=pytest.mark.thorough),
+    ],
 )
 def test_one_seed_of_a_training_experiment(name):
     curves = EXPERIMENTS[name](0)
@@ -47,6 +54,7 @@ def test_one_seed_of_a_training_experiment(name):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_online_learner_with_and_without_replay(monkeypatch):
     monkeypatch.setattr(dqn, "SIGNS", {})
     monkeypatch.setattr(dqn, "PARTS", {"no replay": dqn.PARTS["no replay"]})

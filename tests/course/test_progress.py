@@ -9,6 +9,7 @@ from course.drills import drill
 from course.exercises import check
 from course.overview import show_progress
 from course.progress import FILE_VARIABLE, Progress
+from tests.course.answers import function
 from tests.widgets.pictures import send, words
 from tictactoe.search import negamax
 
@@ -25,10 +26,10 @@ def test_version_1_opens(file):
 
 
 def test_a_pass_is_kept_and_changes_no_verdict(file):
-    before = check("negamax", lambda state: 0)
+    before = check("negamax", wrong := function("negamax", "def my_negamax(state):\n    return 0"))
     assert Progress().statuses == {"negamax": "wrong"}
     check("negamax", negamax)
-    assert check("negamax", lambda state: 0).html() == before.html()
+    assert check("negamax", wrong).html() == before.html()
     assert show_progress().title.startswith("You have passed 1 of")
 
 

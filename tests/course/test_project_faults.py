@@ -58,7 +58,8 @@ FAULTS = {"engine": ENGINE, "mcts": MCTS, "q_learning": Q_LEARNING, "dqn": DQN}
             bug,
             change,
             id=f"{project}: {change[1]}",
-            marks=[pytest.mark.slow] * (project == "dqn" or stage > 3),
+            marks=[pytest.mark.slow] * (project == "dqn" or stage > 3)
+            + [pytest.mark.thorough] * (project == "dqn" and stage > 2),
         )
         for project, faults in FAULTS.items()
         for stage, bug, *change in faults

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from tests.course.test_grading import grade
 
 from course.exercises import check, solution
 from course.exercises.catalogue import PROJECTS, task_named
@@ -14,6 +13,7 @@ from course.overview import show_progress
 from course.progress import FILE_VARIABLE, Progress
 from tests.course.classroom import with_project
 from tests.course.project_answers import RIGHT, answer
+from tests.grading.test_marking import grade
 from tests.widgets.pictures import words
 from tictactoe import Board, solve
 from tictactoe.learning import q_learning
@@ -111,7 +111,7 @@ def test_grade_gives_a_project_part_marks(tmp_path):
     (folder / "plain.ipynb").write_text(with_project(14, "mcts_plain"), encoding="utf-8")
     (folder / "full.ipynb").write_text(with_project(14, "mcts_full"), encoding="utf-8")
     rows = grade(folder, "--gradescope")
-    assert (rows["plain"][:3], rows["full"][:3]) == (["0.5", "1", "0.5"], ["1", "1", "1"])
+    assert [rows[name]["total"] for name in ("plain", "full")] == ["0.5", "1"]
     feedback = tmp_path / "marks-feedback" / "plain"
     assert json.loads((feedback / "results.json").read_text())["score"] == 0.5
     assert "averages what it could prove" in (feedback / "feedback.html").read_text("utf-8")

@@ -20,6 +20,7 @@ LATER = "import os\ndef agent(board):\n    if board.empties < 39: {}\n    return
 BUDGETED = "def my_project_engine(board, budget=20_000):\n    return board.moves[budget - 251]"
 
 
+@pytest.mark.slow
 def test_a_fault_affects_only_its_owner(tmp_path):
     field = {
         "strong/engine.py": IMPORTS + "if __name__ == '__main__': input()",

@@ -56,6 +56,7 @@ def totals(rows):
     return {name: float(row["total"]) for name, row in rows.items()}
 
 
+@pytest.mark.slow
 def test_a_class_gets_exactly_its_marks(tmp_path):
     expected = make_class(tmp_path / "class", 5)
     (tmp_path / "class" / "absent").mkdir()
@@ -105,6 +106,7 @@ COSTS_ONE = {
 }
 
 
+@pytest.mark.slow
 def test_a_slip_costs_only_its_own_exercise(tmp_path):
     files = {f"{name}/hw.ipynb": notebook(*c) for name, c in (HARMLESS | COSTS_ONE).items()}
     lay_out(tmp_path / "class", files | {"helper/mine.py": UPDATE})
@@ -259,6 +261,7 @@ def test_our_own_failures_stop_the_run_before_it_starts(tmp_path):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_ending_grade_ends_its_workers(tmp_path, ending):
     began = tmp_path / "began"
     cells = "import subprocess\nsubprocess.Popen(['sleep', '99'])", f"open({str(began)!r}, 'w')"
@@ -274,6 +277,7 @@ def test_ending_grade_ends_its_workers(tmp_path, ending):
     assert len(workers) >= 3 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
 
 
+@pytest.mark.slow
 def test_the_autograder_in_gradescopes_layout(tmp_path):
     command("course.grading.autograder", HOMEWORK, "--out", tmp_path / "autograder.zip")
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:

@@ -194,7 +194,8 @@ class LiveView(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         # Colab finds its widget manager in the metadata.
         live, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return live | as_still(self.picture())._repr_mimebundle_(), metadata
+        data = live | as_still(self.picture())._repr_mimebundle_()
+        return (data, metadata) if metadata else data
 
     def __repr__(self) -> str:
         return self.picture().alt if hasattr(self, "_lock") else type(self).__name__
