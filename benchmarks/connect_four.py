@@ -36,6 +36,8 @@ def _sets() -> dict[str, dict[str, int]]:
         phase: {c: max(v.values()) for c, v in stored_positions().items() if len(c) in marks}
         for phase, marks in PHASES.items()
     }
+    # BitBully needs several seconds for each of these.
+    sets["early"] = dict(list(sets["early"].items())[5::10])
     for path in sorted(Path(os.environ.get("CONNECT_FOUR_SETS", os.devnull)).glob("*.txt")):
         lines = map(str.split, path.read_text(encoding="utf-8").splitlines())
         sets[path.stem] = {columns: _sign(int(score)) for columns, score in lines}

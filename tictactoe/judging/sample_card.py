@@ -78,7 +78,7 @@ class SampleCard(Pictured):
     @property
     def verdict(self) -> str:
         count, total = self.overall.count, self.overall.total
-        return f"gives away the result in {count:,} of {total:,} positions, {self.overall}"
+        return f"gives away {count:,} of {total:,} positions: {self.overall}"
 
     def __repr__(self) -> str:
         lines = [f"{self.name}: {self.verdict}"]

@@ -87,7 +87,7 @@ def sample_card_picture(card: SampleCard) -> Picture:
     worst = [
         captioned(
             case.board,
-            f"{case.board.to_move} to move: {RESULTS[case.had]} becomes {RESULTS[case.left]}.",
+            f"{case.board.to_move}: {RESULTS[case.had]} to {RESULTS[case.left]}",
             140,
             labels={case.played: "?"} | dict.fromkeys(case.best, "✓"),
             best=case.best,
