@@ -18,7 +18,7 @@ from widgets.drawing.svg import escape
 from widgets.drawing.theme import PALETTE
 
 HERE = Path(__file__).parent
-HEADINGS = ["place", "entrant", "points", "opponents' points", "won", "drawn", "lost", "forfeits"]
+HEADINGS = ["place", "entrant", "rating", "points", "won", "drawn", "lost", "forfeits"]
 
 
 class Standings:
@@ -50,16 +50,16 @@ class Standings:
                     reasons.setdefault(name, f"In round {game['round']} it {game['forfeit']}.")
         places: dict[tuple[float, float], int] = {}
         rows = []
-        for number, name in enumerate(self._swiss.ranking(), 1):
-            score = self._swiss.points[name], self._swiss.opposition(name)
+        for number, (name, rating) in enumerate(self._swiss.ratings().items(), 1):
+            score = rating, self._swiss.points[name]
             figures = [*(f"{x:g}" for x in score), *(counts[name][key] for key in HEADINGS[4:])]
             rows.append(([places.setdefault(score, number), name, *figures], reasons.get(name, "")))
         return rows
 
     def leaders(self, count: int) -> list[str]:
         return [
-            f"{place:3}  {points:>4}  {name}"
-            for (place, name, points, *_), _ in self._rows()[:count]
+            f"{place:3}  {rating:>5}  {name}"
+            for (place, name, rating, *_), _ in self._rows()[:count]
         ]
 
     def csv(self) -> str:
@@ -80,7 +80,7 @@ class Standings:
             f"<p>{len(swiss.points)} engines played {counted(swiss.rounds, 'round')},"
             f" with {terms.seconds:g} s or {terms.budget:,} nodes a move. In each round two meet,"
             f" and play both sides of an opening of {counted(self._openings, 'random move')}. A win"
-            " is 1 point and a draw is ½. The points of your opponents break a tie."
+            " is 1 point and a draw is ½. Places go by an Elo rating, which weighs whom you met."
             + " A round that you sat out earns 1." * bool(swiss.rests)
             + " <b>Click a name to see its games.</b></p><table><tr>"
         )

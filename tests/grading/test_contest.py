@@ -72,7 +72,7 @@ def test_rounds_sort_a_field_and_repeat_no_pair(size, rounds):
             swiss.add(Match(pair, wins=2))
             met.append(pair)
     assert len(set(met)) == len(met) and max(swiss.rests.values(), default=0) <= 1
-    ranking = list(map(int, swiss.ranking()))
+    ranking = list(map(int, swiss.ratings()))
     if size <= rounds + 1:
         assert ranking == list(range(size))
     assert ranking[0] == 0 and sum(a < b for a, b in combinations(ranking, 2)) >= 0.42 * size * (

@@ -30,7 +30,7 @@ class Rating:
         return (self.high - self.low) / 2
 
 
-def _fit(results: Results, start: Mapping[str, float]) -> dict[str, float]:
+def fit(results: Results, start: Mapping[str, float]) -> dict[str, float]:
     """Newman's fixed-point iteration, which settles in a few rounds."""
     meetings: dict[str, list[tuple[str, float, float]]] = {name: [] for name in start}
     for (first, second), (wins, draws, losses) in results.items():
@@ -53,9 +53,9 @@ def _fit(results: Results, start: Mapping[str, float]) -> dict[str, float]:
 def rate(results: Results) -> dict[str, Rating]:
     """The strongest first. Intervals come from refitting to results redrawn at random."""
     padded = {pair: [count + PRIOR for count in counts] for pair, counts in results.items()}
-    elos, rng = _fit(padded, {name: 0 for pair in results for name in pair}), Random(0)
+    elos, rng = fit(padded, {name: 0 for pair in results for name in pair}), Random(0)
     refits = [
-        _fit(
+        fit(
             {pair: [rng.gammavariate(n, 1) + PRIOR / 10 for n in padded[pair]] for pair in padded},
             elos,
         )

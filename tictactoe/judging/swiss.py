@@ -6,7 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import Random
 
+from tictactoe.judging.ratings import fit
 from tictactoe.judging.standings import Match
+
+# An imagined draw in each match, of this weight, keeps a clean sweep's rating finite.
+PRIOR = 0.2
 
 
 class Swiss:
@@ -20,20 +24,29 @@ class Swiss:
         self.points: dict[str, float] = dict.fromkeys(self._names, 0)
         self.met: dict[str, list[str]] = defaultdict(list)
         self.rests: Counter[str] = Counter()
+        self._results: dict[tuple[str, str], tuple[float, ...]] = defaultdict(lambda: (0, PRIOR, 0))
 
     def add(self, match: Match) -> None:
         first, second = match.names
         self.points[first] += match.wins + match.draws / 2
         self.points[second] += match.losses + match.draws / 2
+        wins, draws, losses = self._results[first, second]
+        self._results[first, second] = wins + match.wins, draws + match.draws, losses + match.losses
         self.met[first].append(second)
         self.met[second].append(first)
 
     def opposition(self, name: str) -> float:
-        """Its opponents' points, which break ties: Buchholz's score."""
+        """Its opponents' points, which break ties in pairing: Buchholz's score."""
         return sum(self.points[other] for other in self.met[name])
 
     def ranking(self) -> list[str]:
         return sorted(self._names, key=lambda name: (-self.points[name], -self.opposition(name)))
+
+    def ratings(self) -> dict[str, int]:
+        """The strongest first. Points alone would mark down strong engines that met each other."""
+        elos = fit(self._results, {name: 0 for pair in self._results for name in pair})
+        rounded = {name: round(elos.get(name, 0)) for name in self.ranking()}
+        return dict(sorted(rounded.items(), key=lambda item: -item[1]))
 
     def pair(self, number: int, games: int) -> list[tuple[str, str]]:
         """The pairs of a round, counted from 0, in which each plays a match of `games`."""
