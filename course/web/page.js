@@ -23,8 +23,8 @@ contents.save = async (path, model) => {
     }
   }
   const saved = await save(path, model);
-  // An upload. If that notebook is open, its next save would otherwise replace the uploaded work.
-  if (model?.type === "file") {
+  // An upload: editors save text or JSON. If the file is open, its next save would undo the upload.
+  if (model?.format === "base64") {
     for (const { context } of shell.widgets("main")) if (context?.path === path) await context.revert();
   }
   return saved;

@@ -192,6 +192,27 @@ def test_an_upload_replaces_the_open_lesson_and_a_second_tab_is_warned(visit, ur
     )
 
 
+def test_what_is_typed_into_a_script_while_it_is_being_saved_is_kept(visit):
+    notebook = visit(name_of(1), False)
+    page, model = notebook.page, f"{PANEL}.context.model"
+    empty = {"type": "file", "format": "text", "content": ""}
+    page.evaluate("(file) => jupyterapp.serviceManager.contents.save('mine.py', file)", empty)
+    notebook.command("docmanager:open", path="mine.py")
+    page.wait_for_function(f"{PANEL}.context.path === 'mine.py' && {PANEL}.context.isReady")
+    page.evaluate(
+        f"""async () => {{
+            let saved = false;
+            const saving = {PANEL}.context.save().then(() => (saved = true));
+            for (window.typed = 0; !saved; typed++) {{
+                {model}.sharedModel.updateSource(0, 0, "x");
+                await new Promise((resolve) => setTimeout(resolve));
+            }}
+            await saving;
+        }}"""
+    )
+    assert page.evaluate(f"{model}.toString()") == "x" * page.evaluate("typed") != ""
+
+
 @pytest.mark.thorough
 def test_matplotlib_comes_from_a_full_distribution(lab, tmp_path):
     """A stand-in for one: a lock file, and wheels with the right names."""
