@@ -181,3 +181,10 @@ def test_a_missed_block_is_named_where_the_game_is_too_large_to_solve():
 def test_a_block_that_opens_the_square_above_is_not_called_missed():
     game = [39, 41, 38, 36, 32, 42, 34, 25, 31, 29, 37, 40, 33]
     assert "too far back" in replay(game, Board(Rules.connect_four()))._shown["title"]
+
+
+def test_the_page_never_hears_of_a_view_without_its_picture(monkeypatch):
+    opened = []
+    monkeypatch.setattr("anywidget.AnyWidget.open", lambda view: opened.append(view.get_state()))
+    play("rules")
+    assert [state["_shown"]["picture"][:4] for state in opened] == ["<svg"]

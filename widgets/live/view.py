@@ -50,7 +50,6 @@ class LiveView(anywidget.AnyWidget):
     _given: tuple[str, ...] = ()
 
     def __init__(self) -> None:
-        super().__init__()
         # Messages, background work and the notebook's own cells may each run in their own thread.
         self._lock = threading.RLock()
         self._one_job = threading.Lock()
@@ -63,7 +62,10 @@ class LiveView(anywidget.AnyWidget):
         self._has_page, self._unanswered_since = False, inf
         KERNEL.watch()
         self.on_msg(self._receive)
-        self._redraw()
+        with self._lock:
+            # Drawn before the page hears of it: a page may show a view before its first update.
+            self._redraw()
+            super().__init__()
 
     def _screen(self) -> Screen:
         raise NotImplementedError
