@@ -35,16 +35,6 @@ class LiteNotebook(Notebook):
         )
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
-    def open_with(self, name, kernel):
-        """Another lesson, on the running kernel with its names forgotten, which saves a start."""
-        forget = "requestExecute({code: '%reset -f'}).done"
-        self.page.evaluate(
-            f"async () => {{ await {PANEL}.sessionContext.session.kernel.{forget} }}"
-        )
-        self.command("docmanager:open", path=name, kernel={"id": kernel})
-        self.page.wait_for_function(f"{PANEL}.context.path === '{name}' && {PANEL}.context.isReady")
-        self.wait_until_idle()
-
     def write(self, index, source):
         script = f"([at, text]) => {PANEL}.model.cells.get(at).sharedModel.setSource(text)"
         self.page.evaluate(script, [index, source])

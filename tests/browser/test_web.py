@@ -55,26 +55,25 @@ def solve_all(notebook):
 
 
 @pytest.mark.parametrize(
-    "lessons",
-    [(3, 9), pytest.param(range(len(notebooks())), marks=pytest.mark.thorough)],
-    ids=["two", "all"],
+    "lesson",
+    [
+        pytest.param(lesson, marks=[] if lesson in (3, 9) else pytest.mark.thorough)
+        for lesson in range(len(notebooks()))
+    ],
 )
-def test_notebooks_run_to_their_ends(visit, lessons):
-    notebook = visit(name_of(0))
-    kernel = notebook.page.evaluate(f"{PANEL}.sessionContext.session.kernel.id")
-    for lesson in lessons:
-        notebook.open_with(name_of(lesson), kernel)
-        if lesson in SOLVED:
-            solve_all(notebook)
-        notebook.run_all()
-        cells = [cell for cell in notebook.content()["cells"] if cell["cell_type"] == "code"]
-        told = " ".join(map(texts, cells))
-        assert re.findall("'ename'.{300}|pip install", told) == [], lesson
-        assert all(cell["execution_count"] for cell in cells), lesson
-        assert [error for error in notebook.errors if not error.startswith("Note:")] == []
-        if lesson in SOLVED:
-            assert re.findall(r"✓ (\w+): passed", told) == list(BY_LESSON[lesson])
-        assert ("stored result" in told) == (lesson in (*range(7, 13), 16)), lesson
+def test_a_notebook_runs_to_its_end(visit, lesson):
+    notebook = visit(name_of(lesson))
+    if lesson in SOLVED:
+        solve_all(notebook)
+    notebook.run_all()
+    cells = [cell for cell in notebook.content()["cells"] if cell["cell_type"] == "code"]
+    told = " ".join(map(texts, cells))
+    assert re.findall("'ename'.{300}|pip install", told) == []
+    assert all(cell["execution_count"] for cell in cells)
+    assert [error for error in notebook.errors if not error.startswith("Note:")] == []
+    if lesson in SOLVED:
+        assert re.findall(r"✓ (\w+): passed", told) == list(BY_LESSON[lesson])
+    assert ("stored result" in told) == (lesson in (*range(7, 13), 16))
     assert notebook.script_errors == []
 
 
