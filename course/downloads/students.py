@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
@@ -15,14 +16,20 @@ from course.downloads.files import REPOSITORY, File
 from course.syllabus import notebooks
 from tictactoe.words import listed
 
+# Canvas's word characters include combining marks, for which `re` has no class.
+LETTERS = r"\w\x80-\U0010ffff"
+# No system writes a longer name, and the patterns would take minutes over one that a zip can hold.
+LONGEST_NAME = 600
 # Each matches the start of a file's or a folder's name. The rest is the student's own name for it.
 SYSTEMS = {
     "Canvas": r"(?:(?P<early>LATE_)?anon_(?P<alias>[^\W_]+)"
-    r"|(?P<name>\w*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*))_(?:\d+_|(?=(?:text|link)\.html$))",
-    "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_|$)",
-    "Blackboard": r"(?P<tail>.+_.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))",
-    "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>\w[\w ,.:-]*?\d{4}[\w ,.:-]*?)"
-    r"(?: - |$)",
+    rf"|(?P<name>[{LETTERS}]*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*))"
+    r"_(?:\d+_|(?=(?:text|link)\.html$))",
+    # The name and the id may be a group's, and the default group has no id.
+    "Moodle": r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_|$)",
+    "Blackboard": r"(?P<tail>.+?_.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))",
+    "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - "
+    rf"(?P<when>\w[{LETTERS} ,.:-]*?\d{{4}}[{LETTERS} ,.:-]*?)(?: - |$)",
 }
 PLAIN = "a folder or a file for each student"
 # Lying loose beside the students' work, these are the teacher's or the system's.
@@ -46,9 +53,9 @@ class HandIn:
     @property
     def order(self) -> tuple[int, ...]:
         """Later attempts sort last, as far as the system's names tell."""
-        with suppress(ValueError):
+        with suppress(ValueError, ArithmeticError):
             return tuple(parse_date(re.sub(r"(\d)(\d\d [AP]M)", r"\1:\2", self.when)).timetuple())
-        return tuple(map(int, re.findall(r"\d+", self.prefix)))
+        return tuple(map(int, re.findall(r"\d+", self.prefix[:LONGEST_NAME])))
 
 
 @dataclass
@@ -58,6 +65,8 @@ class Student:
     files: list[HandIn] = field(default_factory=list)
     # Unique in the class, and safe as a folder's name.
     label: str = ""
+    # The one that gave the name and the id, if any did.
+    system: str = ""
 
     def beside(self, main: HandIn) -> dict[tuple[str, ...], File]:
         """What lay in its folder, or below, as that student's code would find it."""
@@ -82,28 +91,33 @@ class Roll:
 def roll_of(files: list[File], topics: Topics, name: str) -> Roll:
     """`name` is the download's own."""
     depth = _depth_of_class(files, topics, name.lower().endswith(".zip"))
-    is_nbgrader = "submitted" in _tops(files, depth)
+    is_lone_file = [len(file.path) for file in files] == [1] and not files[0].is_folder
+    is_nbgrader = "submitted" in _tops(files, depth) and not is_lone_file
     inside = [f for f in files if not is_nbgrader or f.path[depth : depth + 1] == ("submitted",)]
     depth += is_nbgrader
-    inside = [f for f in inside if f.path[depth:] and _is_work(f, depth)]
-    systems = sorted({system for top in _tops(inside, depth) if (system := _system_of(top))})
-    if systems[1:]:
-        raise ValueError(f"{name} mixes the file names of {listed(systems)}: give one at a time")
-    known = [f for f in inside if _system_of(f.path[depth])]
-    others = [f for f in inside if not _system_of(f.path[depth])]
-    students = _by_system(known, depth, SYSTEMS[systems[0]]) if systems else []
+    inside = [f for f in inside if f.path[depth:] and (is_lone_file or _is_work(f, depth))]
+    # A student's own name for a file may look like another system's, after the real prefix.
+    fitting = [systems for top in _tops(inside, depth) if (systems := _systems_of(top))]
+    system = next((s for own in fitting[:1] for s in own if all(s in f for f in fitting)), "")
+    if fitting and not system:
+        mixed = listed(sorted({systems[0] for systems in fitting}))
+        raise ValueError(f"{name} mixes the file names of {mixed}: give one at a time")
+    known = [f for f in inside if _systems_of(f.path[depth])]
+    others = [f for f in inside if not _systems_of(f.path[depth])]
+    students = _by_system(known, depth, system) if system else []
     plain, warnings = _by_name(others, depth, topics, name)
-    layout = systems[0] if systems else "nbgrader" if is_nbgrader else PLAIN
-    if systems:
+    layout = system or ("nbgrader" if is_nbgrader else PLAIN)
+    if system:
         warnings += [f"{s.name} is not named as {layout} would, and has no id." for s in plain]
     elif is_nbgrader:
         for student in plain:
-            student.id, when = student.name, _first_line(student.files, "timestamp.txt")
+            student.id, student.system = student.name, layout
+            when = _first_line(student.files, "timestamp.txt")
             student.files = [replace(own, when=when[:19]) for own in student.files]
     elif plain and all(any(own.path[-1] in REPOSITORY for own in s.files) for s in plain):
         layout = "GitHub Classroom"
         for student, user in zip(plain, _ends([s.name for s in plain], "-"), strict=True):
-            student.id = user
+            student.id, student.system = user, layout
     students += plain
     crowded = [s.name for s in students if _holders(s.files, topics) >= 3]
     if crowded and len(crowded) == len(students):
@@ -117,9 +131,9 @@ def roll_of(files: list[File], topics: Topics, name: str) -> Roll:
     return Roll(layout, students, [f for f in files if f in strays and not f.is_folder], warnings)
 
 
-def _system_of(top: str) -> str:
-    # Canvas's is the loosest pattern, so it is tried last.
-    return next((name for name in reversed(SYSTEMS) if re.match(SYSTEMS[name], top)), "")
+def _systems_of(top: str) -> list[str]:
+    # Canvas's is the loosest pattern, so it comes last.
+    return [name for name in reversed(SYSTEMS) if re.match(SYSTEMS[name], top[:LONGEST_NAME])]
 
 
 def _is_work(file: File, depth: int) -> bool:
@@ -127,7 +141,7 @@ def _is_work(file: File, depth: int) -> bool:
     if top in REPOSITORY:
         return False
     is_loose = len(file.path) == depth + 1 and not file.is_folder
-    return not (is_loose and PAPERWORK.fullmatch(top)) or bool(_system_of(top))
+    return not (is_loose and PAPERWORK.fullmatch(top)) or bool(_systems_of(top))
 
 
 def _tops(files: list[File], depth: int) -> set[str]:
@@ -138,7 +152,7 @@ def _depth_of_class(files: list[File], topics: Topics, is_zip: bool) -> int:
     """How many folders are wrapped round it. A lone folder may also be a class of one."""
     for depth in range(max((len(file.path) for file in files), default=0)):
         tops = _tops(files, depth)
-        if "submitted" in tops or any(map(_system_of, tops)):
+        if "submitted" in tops or any(map(_systems_of, tops)):
             return depth
         if len(tops) > 1:
             below = [HandIn(file, file.path[depth:]) for file in files if file.path[depth:]]
@@ -158,7 +172,7 @@ def _holders(files: list[HandIn], topics: Topics) -> int:
 
 def _name_in(file_name: str) -> str:
     """What is left of it without its ending, the signs of a copy, and the lesson's name."""
-    name = re.sub(r"(?i)\.ipynb.*$|\.\w{2,4}$", "", file_name)
+    name = re.sub(r"(?i)\.ipynb.*$|\.\w{2,4}$", "", file_name[:LONGEST_NAME])
     stems = (re.sub("-", "[-_ ]", book.stem) for book in notebooks())
     lesson = rf"[-_ ]*({'|'.join(stems)})(-\d+$)?[-_ ]*"
     while (shorter := re.sub(f"(?i){COPIES}|{lesson}", " ", name).strip()) != name:
@@ -166,21 +180,21 @@ def _name_in(file_name: str) -> str:
     return name
 
 
-def _by_system(files: list[File], depth: int, pattern: str) -> list[Student]:
+def _by_system(files: list[File], depth: int, system: str) -> list[Student]:
     students: dict[tuple[str, ...], Student] = {}
     for file in files:
         top, *below = file.path[depth:]
-        found = re.match(pattern, top)
+        found = re.match(SYSTEMS[system], top[:LONGEST_NAME])
         assert found
         part = defaultdict(str, found.groupdict(""))
         key = part["name"], part["id"] or part["alias"] or part["tail"]
-        student = students.setdefault(key, Student(*key))
+        student = students.setdefault(key, Student(*key, system=system))
         late = bool(part["late"] or part["early"]) if "late" in found.groupdict() else None
         when = re.sub(r"-(\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", part["when"])
         path = tuple(filter(None, [top[found.end() :], *below]))
-        if path:
-            student.files.append(HandIn(file, path, found[0], late, when))
-    if "<tail>" in pattern:
+        if path or not file.is_folder:
+            student.files.append(HandIn(file, path or (top,), found[0], late, when))
+    if system == "Blackboard":
         # The assignment's title comes first. A receipt, if there is one, says where it ends.
         for student, user in zip(
             students.values(), _ends([k[1] for k in students], "_"), strict=True
@@ -212,7 +226,9 @@ def _by_name(
             _name_in(top) or os.path.splitext(download if is_one_student and files[1:] else top)[0]
         )
         name = top if is_folder(file) else spellings.setdefault(name.casefold(), name)
-        students.setdefault(name, Student(name)).files.extend([HandIn(file, path)] * bool(path))
+        student = students.setdefault(name, Student(name))
+        if path:
+            student.files.append(HandIn(file, path))
     unnamed = [] if is_one_student else sorted({file.path[depth] for file in nameless})
     return list(students.values()), [f"{top} has no student's name." for top in unnamed]
 
@@ -232,13 +248,16 @@ def _first_line(files: list[HandIn], name: str) -> str:
 
 
 def _label(students: list[Student]) -> None:
-    unsafe = r'[\x00-\x1f\x7f/\\<>:"|?*]|\.$' if os.name == "nt" else r"[\x00-\x1f\x7f/\\]"
+    # The teacher's reports lie beside these folders, and end in .txt or .html.
+    unsafe = r"(?i)[\x00-\x1f\x7f/\\]|^\.|\.(?=(txt|html)$)"
+    if os.name == "nt":
+        unsafe += r'|[<>:"|?*]|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))'
     counts, taken = Counter(student.name.casefold() for student in students), set[str]()
     for student in students:
-        is_shared = counts[student.name.casefold()] > 1
+        is_shared = student.name and counts[student.name.casefold()] > 1
         base = f"{student.name} ({student.id})" if is_shared and student.id else student.name
-        base = re.sub(rf"{unsafe}|^\.|\.(?=(txt|html)$)", "_", base if student.name else student.id)
-        base = base.encode()[:200].decode(errors="ignore").strip() or "_"
+        base = (base or student.id).encode(errors="replace")[:200].decode(errors="ignore")
+        base = re.sub(unsafe, "_", unicodedata.normalize("NFC", base).strip()) or "_"
         student.label, copies = base, 1
         while student.label.casefold() in taken:
             student.label = f"{base} #{(copies := copies + 1)}"
