@@ -9,7 +9,8 @@ import sys
 from tictactoe.validation import unknown_name
 
 GROUPS = ["search", "mcts", "plain", "compiled", "connect_four", "learning", "alphazero"]
-GROUPS += ["experiments", "views", "lessons", "web", "grading", "contest", "projects", "feedback"]
+GROUPS += ["experiments", "views", "lessons", "web", "grading", "load", "contest"]
+GROUPS += ["projects", "feedback"]
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)} (default: all)")

@@ -8,13 +8,17 @@ from pathlib import Path
 
 from benchmarks.measuring import Result, time_and_memory
 from tests.course.classroom import lay_out, rows_of
+from tests.course.project_answers import source_of
 
-ENGINE = "from tictactoe import make_agent\nagent = make_agent({!r})\n"
+# An engine may not call the course's agents, so the strong ones are an answer to the project.
+STRONG = source_of("engine_full")
 # It uses all of its time, as most would, and then plays by rules of thumb, or now and then blindly.
 ORDINARY = """\
 import random, time
-from tictactoe import make_agent
-rules = make_agent("rules")
+from tictactoe.game import winning_squares
+def rules(board):
+    own, other = (winning_squares(board, mark) for mark in sorted("XO", key=board.to_move.__ne__))
+    return random.choice(own or other or board.moves)
 def agent(board, seconds):
     end = time.monotonic() + seconds
     while time.monotonic() < end:
@@ -33,7 +37,7 @@ FAULTS = ["while True: pass", "10 ** 10 ** 10", "os._exit(0)", "1 / 0", "return 
 
 
 def run() -> Iterator[Result]:
-    files = {f"strong{n}.py": ENGINE.format("alphabeta:0.02s") for n in range(5)}
+    files = {f"strong{n}.py": STRONG for n in range(5)}
     files |= {f"weak{n}.py": WEAK for n in range(5)}
     files |= {f"broken{n}.py": LATER.format(f"\n        {f}") for n, f in enumerate(FAULTS)}
     files |= {"broken5.py": "def agent(:", "broken6.py": "exit()\ndef agent(board): pass"}

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import subprocess
 import sys
+import tarfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
+
+from course.syllabus import CLONE
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,19 @@ def ratio(what: str, ours: float, theirs: float, least: float) -> Result:
     return Result(what, measured, f"at least {least:g}×", theirs / ours >= least)
 
 
-def time_and_memory(module: str, *words: object) -> tuple[float, float]:
+def released(commit: str, folder: Path) -> Path:
+    """The source of that release. A command that is run in the folder uses it."""
+    archive = subprocess.run(["git", "archive", commit], cwd=CLONE, capture_output=True, check=True)
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def time_and_memory(module: str, *words: object, cwd: Path | None = None) -> tuple[float, float]:
     """A command's seconds, and the most megabytes that its processes held together (PSS)."""
     began, most = time.perf_counter(), 0
-    with psutil.Popen([sys.executable, "-m", module, *map(str, words)], stdout=sys.stderr) as top:
+    command = [sys.executable, "-m", module, *map(str, words)]
+    with psutil.Popen(command, stdout=sys.stderr, cwd=cwd) as top:
         while top.poll() is None:
             with suppress(psutil.Error):
                 every = [top, *top.children(recursive=True)]

@@ -16,8 +16,8 @@ SEEDS = range(10)
 
 
 def _checked(file: str, seed: int) -> tuple[float, float]:
-    project, began = task_named(f"project_{file.rpartition('_')[0]}"), time.perf_counter()
-    return judge(project, answer(file), seed=seed).score, time.perf_counter() - began
+    project, began = task_named(f"project_{file.rpartition('_')[0]}"), time.process_time()
+    return judge(project, answer(file), seed=seed).score, time.process_time() - began
 
 
 def run() -> Iterator[Result]:
@@ -25,5 +25,5 @@ def run() -> Iterator[Result]:
         for file, wanted in RIGHT.items():
             scores, seconds = zip(*pool.map(partial(_checked, file), SEEDS), strict=True)
             kept = scores.count(wanted)
-            measured = f"{kept} of {len(SEEDS)}, in at most {max(seconds):.0f} s"
+            measured = f"{kept} of {len(SEEDS)}, in at most {max(seconds):.0f} s of CPU time"
             yield Result(f"`{file}` scores {wanted}", measured, "all", kept == len(SEEDS))

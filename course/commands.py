@@ -8,9 +8,13 @@ import signal
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from glob import escape
+from itertools import count
 from pathlib import Path
 
 from tictactoe.console import terminal
+from tictactoe.files import write_atomically
+from tictactoe.words import listed
 
 
 @contextmanager
@@ -35,6 +39,38 @@ def say(*lines: str) -> None:
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     parser.add_argument("--jobs", type=int, default=cores or 1, help="default: one for each core")
+
+
+def add_unconfined(parser: argparse.ArgumentParser) -> None:
+    about = "run students' code with all your rights: only inside a throwaway container"
+    parser.add_argument("--unconfined", action="store_true", help=about)
+
+
+class Outputs:
+    """A teacher may have edited what an earlier run wrote. So whatever is replaced is kept."""
+
+    def __init__(self) -> None:
+        self._kept: list[Path] = []
+
+    def write(self, path: Path, content: str | bytes) -> None:
+        content = content.encode() if isinstance(content, str) else content
+        if path.exists() and (before := path.read_bytes()) != content:
+            latest = path.with_name(f"{path.name}.bak")
+            if latest.exists():
+                older = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+                latest.rename(next(name for name in older if not name.exists()))
+            write_atomically(latest, before)
+            self._kept.append(latest)
+        write_atomically(path, content)
+
+    def report(self) -> None:
+        if kept := sorted(self._kept, key=lambda path: (len(path.parts), path.suffixes, path)):
+            names = [*map(str, kept[:3]), *([f"{len(kept) - 3} more"] if kept[3:] else [])]
+            say(f"What this run replaced is kept, with any edits of yours, as {listed(names)}.")
+
+
+def with_backups(*paths: Path) -> list[Path]:
+    return [*paths, *(old for p in paths for old in p.parent.glob(f"{escape(p.name)}*.bak"))]
 
 
 def require_writable(path: Path, inputs: Iterable[Path]) -> None:

@@ -11,8 +11,6 @@ def fresh_progress(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def untimed_checks(monkeypatch):
-    """Their work is counted, so without their clocks a busy machine gives the same verdicts."""
+def untimed_line_search(monkeypatch):
+    """Its tries are counted, so without its clock a busy machine finds the same line."""
     monkeypatch.setattr("course.exercises.locating.finding.MOST_SECONDS", 60)
-    monkeypatch.setattr("course.exercises.projects.staging.CHECK_SECONDS", 300)
-    monkeypatch.setattr("course.exercises.projects.learners.LearnerExaminer.call_seconds", 200)

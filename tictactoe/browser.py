@@ -80,6 +80,11 @@ def turn_seconds() -> float:
     return 0.1
 
 
+def cpu_seconds() -> float:
+    """A page is told nothing of its CPU time."""
+    return time.monotonic()
+
+
 def can_start_processes() -> bool:
     return False
 

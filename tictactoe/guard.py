@@ -1,6 +1,6 @@
 """Run someone's unfinished code so that it can be stopped and cannot end the interpreter.
 
-This guards against accidents (an endless loop, a stray `exit()`). It is no sandbox.
+This guards against accidents (an endless loop, a stray `exit()`). It confines nothing.
 """
 
 from __future__ import annotations
@@ -22,6 +22,9 @@ Result = TypeVar("Result")
 
 POLL_SECONDS = 0.02
 PATIENCE_SECONDS = 1.0
+# Code that sleeps uses no CPU time. It gets this long by the wall clock, and SLOWDOWN times what it
+# has used, so that only a machine with less than that share of a core could stop it wrongly.
+SLEEP_SECONDS, SLOWDOWN = 60, 30
 
 
 def run_guarded(work: Callable[[], Result], should_stop: Callable[[], bool]) -> Result:
@@ -72,6 +75,28 @@ def after(seconds: float) -> Callable[[], bool]:
     """A `should_stop` that turns true this many seconds from now."""
     deadline = time.monotonic() + seconds
     return lambda: time.monotonic() > deadline
+
+
+@portable
+def cpu_seconds() -> float:
+    return time.process_time()
+
+
+def backstop(
+    seconds: float, used: Callable[[], float] = cpu_seconds, asleep: float = SLEEP_SECONDS
+) -> Callable[[], str]:
+    """A limit that a busy machine does not bring nearer. Once past it, it says what was taken."""
+    began, used_before = time.monotonic(), used()
+
+    def overrun() -> str:
+        spent, waited = used() - used_before, time.monotonic() - began
+        if spent > seconds:
+            return f"{seconds:.3g} seconds of CPU time"
+        if waited > asleep + SLOWDOWN * spent:
+            return f"{waited:.0f} seconds, nearly all of them asleep or waiting"
+        return ""
+
+    return overrun
 
 
 def _halt(worker: threading.Thread, is_done: Callable[[], bool]) -> None:

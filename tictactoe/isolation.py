@@ -1,6 +1,6 @@
-"""Someone's code in a process of its own, where a stall, an exit or a crash costs only its owner.
+"""Code in a process of its own, where a stall, an exit or a crash costs only its owner.
 
-This guards against accidents. It is no sandbox: the process has the rights of its parent.
+The process has the rights of its parent, until what is made in it gives them up.
 """
 
 from __future__ import annotations
@@ -8,31 +8,37 @@ from __future__ import annotations
 import json
 import multiprocessing
 import os
+import pickle
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from math import inf
 from types import ModuleType
 from typing import Any, TypeVar
 
 from tictactoe.errors import Stopped, explain
-from tictactoe.guard import after
+from tictactoe.guard import SLEEP_SECONDS, backstop
 from tictactoe.interrupts import interruptible_results
+from tictactoe.plain_data import decode, encode
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-START_SECONDS = 180
-PULSE_SECONDS = 1
+POLL_SECONDS = 0.05
 MOST_MEMORY = 4 * 2**30
 LARGEST_REPLY = 16 * 2**20
+MOST_WAITING = 1000
 
-# A fork of a server that has done the imports starts in milliseconds.
+# A fork of a server that has done the imports starts in milliseconds. The server is a new Python,
+# so it holds nothing of its parent's memory.
 _context: Any = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
 _lock = threading.RLock()
 _this_thread = threading.local()
@@ -40,6 +46,14 @@ _this_thread = threading.local()
 
 class Failed(Exception):
     """The call gave no result. The message ends a sentence, as in "raised KeyError"."""
+
+
+class Overran(Failed):
+    """The call was stopped for the time that it took."""
+
+    def __init__(self, taken: str) -> None:
+        super().__init__(f"was stopped after {taken}")
+        self.taken = taken
 
 
 def preload(modules: list[str]) -> None:
@@ -51,7 +65,8 @@ class Isolated:
     """`kind(*arguments)`, made in a new process. Making it must run only code that we trust."""
 
     def __init__(self, kind: type, *arguments: Any, is_silent: bool = True) -> None:
-        self._pipe, far_end = _context.Pipe()
+        self._socket, far_end = socket.socketpair()
+        self._socket.settimeout(POLL_SECONDS)
         process = _context.Process(
             target=_serve, args=(far_end, kind, arguments, is_silent), daemon=True
         )
@@ -62,53 +77,79 @@ class Isolated:
                 process.start()
             finally:
                 sys.modules["__main__"] = main
-        self._end = weakref.finalize(self, _end, process, self._pipe)
+        self.pid: int = process.pid
+        self._end = weakref.finalize(self, _end, process, self._socket)
         # False once the process has ended, or while it owes an answer.
         self.is_ready = False
         try:
-            self._reply(START_SECONDS, START_SECONDS)
+            self._exchange(b"", lambda: "", {})
         except Failed as failure:
+            self.close()
             raise ChildProcessError(f"a worker could not start: it {failure}") from None
 
-    def call(self, method: str, *arguments: Any, seconds: float, frozen: float = 0) -> Any:
-        """The method's result, which travels as JSON.
+    def clock(self) -> float:
+        """What a call's seconds are counted by."""
+        return time.monotonic()
 
-        With `frozen`, it also fails once a single operation, such as 10**10**10, has held up the
-        whole process for that many seconds.
-        """
-        self.is_ready = False
-        with suppress(OSError):
-            self._pipe.send((method, arguments))
-        return self._reply(seconds, frozen or seconds)
+    def call(
+        self,
+        method: str,
+        *arguments: Any,
+        seconds: float = inf,
+        asleep: float = SLEEP_SECONDS,
+        classes: Mapping[str, type] | None = None,
+    ) -> Any:
+        """The method's result, which comes as plain data, with objects of `classes` alone."""
+        overrun = backstop(seconds, self.clock, asleep)
+        return self._exchange(pickle.dumps((method, arguments)), overrun, classes or {})
 
-    def _reply(self, seconds: float, frozen: float) -> Any:
-        is_late, is_frozen = after(seconds), after(frozen)
+    def _exchange(
+        self, request: bytes, overrun: Callable[[], str], classes: Mapping[str, type]
+    ) -> Any:
+        self.is_ready, reply = False, bytearray()
         try:
-            while True:
-                if self._pipe.poll(min(seconds, 0.05)):
-                    if reply := json.loads(self._pipe.recv_bytes(LARGEST_REPLY)):
+            while not reply.endswith(b"\n"):
+                with suppress(TimeoutError):
+                    if request:
+                        request = request[self._socket.send(request) :]
+                        continue
+                    reply += (part := self._socket.recv(2**16))
+                    if not part:
+                        raise Failed("ended Python")
+                    if len(reply) > LARGEST_REPLY:
+                        raise Failed(f"answered with over {LARGEST_REPLY // 2**20} MB")
+                    if reply.endswith(b"\n"):
                         break
-                    is_frozen = after(frozen)
-                elif getattr(_this_thread, "stop", None) and _this_thread.stop.is_set():
-                    self.close()
+                if getattr(_this_thread, "stop", None) and _this_thread.stop.is_set():
                     raise Stopped
-                elif is_late() or is_frozen():
-                    self.close()
-                    raise Failed(f"was stopped after {seconds if is_late() else frozen:.3g} s")
-        except (EOFError, OSError, ValueError):
+                if taken := overrun():
+                    raise Overran(taken)
+            error, result = _read(reply, classes)
+        except OSError:
             self.close()
             raise Failed("ended Python") from None
+        except BaseException:
+            self.close()
+            raise
         self.is_ready = True
-        if "raised" in reply:
-            raise Failed(f"raised {reply['raised']}")
-        return reply["result"]
+        if error:
+            raise Failed(f"raised {error}")
+        return result
 
     def close(self) -> None:
         self.is_ready = False
         self._end()
 
 
-def _end(process: Any, pipe: Any) -> None:
+def _read(reply: bytearray, classes: Mapping[str, type]) -> tuple[str, Any]:
+    try:
+        error, data = json.loads(reply)
+        return str(error), decode(data, classes)
+    except Exception:
+        raise Failed("answered with something that cannot be read as data") from None
+
+
+def _end(process: Any, near_end: socket.socket) -> None:
     with _lock:
         if os.name == "posix":
             with suppress(OSError):
@@ -116,34 +157,26 @@ def _end(process: Any, pipe: Any) -> None:
         process.kill()
         process.join()
         process.close()
-        pipe.close()
+        near_end.close()
 
 
-def _serve(pipe: Any, kind: type, arguments: tuple[Any, ...], is_silent: bool) -> None:
-    _detach(is_silent)
-    sending = threading.Lock()
-
-    def send(message: object) -> None:
-        with sending:
-            pipe.send_bytes(json.dumps(message).encode())
-
-    def pulse() -> None:
-        while True:
-            time.sleep(PULSE_SECONDS)
-            send({})
-
-    threading.Thread(target=pulse, daemon=True).start()
-    try:
-        host = kind(*arguments)
-    except Exception as error:
-        return send({"raised": explain(error)})
-    send({"result": None})
-    while True:
-        method, arguments = pipe.recv()
+def _serve(far_end: socket.socket, kind: type, arguments: tuple[Any, ...], is_silent: bool) -> None:
+    def reply(work: Callable[[], object]) -> None:
         try:
-            send({"result": getattr(host, method)(*arguments)})
+            text = json.dumps(["", encode(work())])
         except BaseException as error:
-            send({"raised": explain(error)})
+            text = json.dumps([explain(error), None])
+        far_end.sendall(text.encode() + b"\n")
+
+    def obey(method: str, arguments: tuple[Any, ...]) -> None:
+        reply(lambda: getattr(hosts[0], method)(*arguments))
+
+    _detach(is_silent)
+    requests, hosts = far_end.makefile("rb"), list[object]()
+    reply(lambda: hosts.append(kind(*arguments)))
+    with suppress(EOFError):
+        while True:
+            obey(*pickle.load(requests))
 
 
 def _detach(is_silent: bool) -> None:
@@ -151,7 +184,12 @@ def _detach(is_silent: bool) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere if is_silent else 2, 2)
     os.dup2(2, 1)
+    if is_silent:
+        # On Windows the old stream would go on writing as if to a console, and fail.
+        sys.stderr = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr
+    # So that it may start such processes in turn.
+    multiprocessing.current_process().daemon = False
     if sys.platform != "win32":
         import resource
 
@@ -165,13 +203,42 @@ def _detach(is_silent: bool) -> None:
 
 def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], jobs: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Like `map`, for work that waits on isolated processes. An error or Ctrl-C ends them all."""
-    stop = threading.Event()
+    stop, waiting = threading.Event(), deque[Future[Result]]()
     pool = ThreadPoolExecutor(jobs, initializer=lambda: setattr(_this_thread, "stop", stop))
     try:
         with interruptible_results() as result_of:
-            yield from map(result_of, [pool.submit(work, item) for item in items])
+            for item in items:
+                waiting.append(pool.submit(work, item))
+                if len(waiting) > MOST_WAITING:
+                    yield result_of(waiting.popleft())
+            while waiting:
+                yield result_of(waiting.popleft())
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+class _Caller:
+    def apply(self, work: Callable[[Item], Result], item: Item) -> Result:
+        return work(item)
+
+
+def in_processes(
+    work: Callable[[Item], Result], items: Iterable[Item], jobs: int, *classes: type
+) -> Generator[Result, None, None]:
+    """Like `map`, for our own work, shared among processes. Its results may hold `classes`."""
+    named = {kind.__name__: kind for kind in classes}
+
+    def apply(item: Item) -> Any:
+        if not hasattr(_this_thread, "process"):
+            process = Isolated(_Caller, is_silent=False)
+            _this_thread.process = processes.enter_context(closing(process))
+        try:
+            return _this_thread.process.call("apply", work, item, classes=named)
+        except Failed as failure:
+            raise ChildProcessError(f"one of the processes {failure}") from None
+
+    with ExitStack() as processes:
+        yield from in_parallel(apply, items, jobs)

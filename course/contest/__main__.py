@@ -1,16 +1,17 @@
-"""Rank a class's engines. This runs their code with your rights, and in no sandbox."""
+"""Rank a class's engines. Their code is confined: it sees no file of yours, and no network."""
 
 from __future__ import annotations
 
 import argparse
-import os
 import tempfile
 from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
 
-from course.commands import add_jobs, options_of, require_writable, say
+from course import commands
+from course.commands import Outputs, require_writable, say
+from course.confinement.probing import arrange
 from course.contest.entrants import FUNCTIONS, Engine, Entrant, Terms
 from course.contest.standings import Standings
 from course.downloads.files import files_in
@@ -18,9 +19,8 @@ from course.downloads.students import roll_of
 from course.downloads.work import work_in
 from tictactoe.console.notation import read_rules
 from tictactoe.console.progress import progress_bar
-from tictactoe.files import write_atomically
 from tictactoe.game.board import Board
-from tictactoe.isolation import in_parallel, preload
+from tictactoe.isolation import in_parallel
 from tictactoe.judging.refereeing import Pairing
 from tictactoe.judging.standings import Match
 from tictactoe.judging.swiss import Swiss
@@ -31,6 +31,9 @@ from tictactoe.words import counted, listed
 GAMES = 2
 MOST_ENTRANTS = 2000
 
+# Each match, by its two names and how often they had met before.
+Played = dict[tuple[str, str, int], Match]
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m course tournament", description=__doc__)
@@ -39,11 +42,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, default=Path("standings.html"), metavar="FILE", help="the page")
     add("--rules", default="connect4", help="connect4 (the default), 3x3 or such as 5x5:4")
     add("--rounds", type=int, default=9, metavar="N", help="default: 9")
-    add("--seconds", type=float, default=0.1, help="the time for a move (default: 0.1)")
+    add("--seconds", type=float, default=0.1, help="the CPU time for a move (default: 0.1)")
     add("--openings", type=int, default=2, metavar="N", help="random moves first (default: 2)")
     add("--function", metavar="NAME", help=f"the engine's name (default: {', '.join(FUNCTIONS)})")
     add("--seed", type=int, default=0, help="for the draw and the openings (default: 0)")
-    add_jobs(parser)
+    commands.add_jobs(parser)
+    commands.add_unconfined(parser)
     return parser
 
 
@@ -64,6 +68,40 @@ def _play(pairing: Pairing) -> Match:
     return match
 
 
+def _rounds(
+    swiss: Swiss,
+    field: dict[str, Entrant],
+    start: Board,
+    seed: int,
+    openings: int,
+    jobs: int,
+    played: Played,
+) -> list[list[Match]]:
+    """The matches of each round, or none if an engine has fouled. No match is played twice."""
+
+    def play(key: tuple[str, str, int]) -> Match:
+        if key not in played:
+            own_seed = Random(repr((seed, key))).getrandbits(40)
+            played[key] = _play(
+                Pairing((field[key[0]], field[key[1]]), start, own_seed, openings, None)
+            )
+        return played[key]
+
+    matches: list[list[Match]] = []
+    with progress_bar("Matches") as progress:
+        for number in range(swiss.rounds):
+            pairs = map(sorted, swiss.pair(number, GAMES))
+            keys = [(a, b, swiss.met[a].count(b)) for a, b in pairs]
+            matches.append([])
+            for match in in_parallel(play, keys, jobs):
+                swiss.add(match)
+                matches[-1].append(match)
+                progress(sum(map(len, matches)), swiss.rounds * len(keys))
+            if any(entrant.foul for entrant in field.values()):
+                return []
+    return matches
+
+
 def contest(options: argparse.Namespace, scratch: Path, runs: ExitStack) -> None:
     functions = (options.function,) if options.function else FUNCTIONS
     terms = Terms(Board(read_rules(options.rules)), seconds_allowed(options.seconds), functions)
@@ -74,7 +112,7 @@ def contest(options: argparse.Namespace, scratch: Path, runs: ExitStack) -> None
         raise ValueError("--out names the page, as in standings.html. A CSV file goes beside it")
     for path in (page, table):
         require_writable(path, [options.download])
-    files = files_in(options.download, scratch, [page, table])
+    files = files_in(options.download, scratch, commands.with_backups(page, table))
     works = {file: work for file in files if (work := work_in(file))}
     engines = {file: ["engine"] for file, work in works.items() if terms.engine_in(work)}
     roll = roll_of(files, lambda file: engines.get(file, ()), options.download.resolve().name)
@@ -82,47 +120,41 @@ def contest(options: argparse.Namespace, scratch: Path, runs: ExitStack) -> None
     say(f"{counted(len(roll.students), 'entrant')} ({roll.layout}).", *roll.warnings)
     say(*(f"No student's, and not entered: {file}" for file in roll.strays[:5]))
 
-    preload([Engine.__module__, "course.exercises", "numpy"])
-    entrants = {s.label: Entrant(s, works, terms, runs) for s in roll.students}
+    # With numba loaded, the compiled solvers are watched too.
+    modules = [Engine.__module__, "course.exercises", "numpy.random", "numba"]
+    confinement = arrange(modules, [options.download], options.unconfined)
+    entrants = {s.label: Entrant(s, works, terms, confinement, runs) for s in roll.students}
     with progress_bar("Trying each engine") as progress:
         for done, _ in enumerate(in_parallel(_admit, entrants.values(), jobs), 1):
             progress(done, len(entrants))
-    barred = {name: entrant.trouble for name, entrant in entrants.items() if entrant.trouble}
-    say(*(f"{name} cannot play: {trouble}." for name, trouble in barred.items()))
-    if len(entrants) - len(barred) < 2:
-        raise ValueError("fewer than two engines can play")
-
-    rng = Random(options.seed)
-    swiss, matches = (
-        Swiss((n for n in entrants if n not in barred), rounds, rng),
-        list[list[Match]](),
-    )
-    with progress_bar("Matches") as progress:
-        for number in range(swiss.rounds):
-            pairings = [
-                Pairing(
-                    (entrants[a], entrants[b]), terms.start, rng.getrandbits(40), openings, None
-                )
-                for a, b in swiss.pair(number, GAMES)
-            ]
-            matches.append([])
-            for match in in_parallel(_play, pairings, jobs):
-                swiss.add(match)
-                matches[-1].append(match)
-                progress(sum(map(len, matches)), swiss.rounds * len(pairings))
-    standings = Standings(swiss, matches, entrants, barred, terms, openings)
-    write_atomically(page, standings.page())
-    write_atomically(table, standings.csv())
+    barred: dict[str, str] = {}
+    played: Played = {}
+    # An engine may call the solver only late in a game. Then all is drawn again without it.
+    while True:
+        for name, entrant in entrants.items():
+            if name not in barred and (why := entrant.foul or entrant.trouble):
+                barred[name] = why
+                say(f"{name} cannot play: {why}.")
+        field = {name: entrant for name, entrant in entrants.items() if name not in barred}
+        if len(field) < 2:
+            raise ValueError("fewer than two engines can play")
+        swiss = Swiss(field, rounds, Random(options.seed))
+        if matches := _rounds(swiss, field, terms.start, options.seed, openings, jobs, played):
+            break
+    standings, outputs = Standings(swiss, matches, entrants, barred, terms, openings), Outputs()
+    outputs.write(page, standings.page())
+    outputs.write(table, standings.csv())
     lost = Counter(forfeit.name for each in matches for match in each for forfeit in match.forfeits)
     if lost:
         say(f"Games forfeited: {listed(f'{name} ({n})' for name, n in lost.items())}.")
-    say(*standings.leaders(10), f"The standings and every game are in {page}, and also in {table}.")
+    say(*standings.leaders(10), *standings.doubts())
+    say(f"The standings and every game are in {page}, and also in {table}.")
+    outputs.report()
 
 
 def main() -> None:
-    os.environ["OMP_NUM_THREADS"] = "1"
     with (
-        options_of(_parser()) as options,
+        commands.options_of(_parser()) as options,
         tempfile.TemporaryDirectory() as scratch,
         ExitStack() as runs,
     ):

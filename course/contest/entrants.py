@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
+from course.confinement.entering import Confinement
 from course.downloads.files import File
-from course.downloads.running import Host, Run
+from course.downloads.running import Host, Run, Setting
 from course.downloads.students import Student
 from course.downloads.work import Work
+from course.exercises import borrowed
+from tictactoe.errors import IllegalMove, Stopped, explain
 from tictactoe.game.board import Board
 from tictactoe.isolation import Failed, Isolated
 from tictactoe.judging.remote import RemoteAgent, Seat
@@ -22,7 +27,8 @@ FUNCTIONS = ("my_project_engine", "agent", "engine")
 NODES_A_SECOND, FEWEST_NODES = 5000, 50
 LOADING_SECONDS = 120
 # The first move may import, compile or fill a table, so it is played once before the clock starts.
-FIRST_MOVE_SECONDS = 10
+FIRST_MOVE_SECONDS = 30
+READS_A_CLOCK = r"(?m)^\s*(import|from) .*\b(time|timeit|datetime|signal)\b"
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,11 @@ class Terms:
 
 
 class Engine(Host, Seat):
+    def report(self, path: str) -> None:
+        super().report(path)
+        if hasattr(self, "player"):
+            raise Stopped  # At once, for an overrun would end the process before it was asked.
+
     def seat(self, name: str, terms: Terms) -> bool:
         if not callable(function := self.namespace.get(name)):
             return False
@@ -49,15 +60,27 @@ class Engine(Host, Seat):
         return True
 
 
+def _watch(process: Isolated) -> None:
+    process.call("watch", borrowed.paths_in(borrowed.PLAYERS))
+
+
 class Entrant(RemoteAgent):
-    spare = 0.5
+    spare, asleep, overran = 0.5, 10, "ran out of time"
 
     def __init__(
-        self, student: Student, works: Mapping[File, Work], terms: Terms, runs: ExitStack
+        self,
+        student: Student,
+        works: Mapping[File, Work],
+        terms: Terms,
+        confinement: Confinement,
+        runs: ExitStack,
     ) -> None:
         super().__init__(student.label)
         # A search ends just after its time, so twice that is allowed.
         self.each, self._terms, self.file = 2 * terms.seconds, terms, ""
+        # Why it is put out of the tournament, if it is.
+        self.foul = ""
+        self._rested_at: float | None = None
         own = {each: works[each.file] for each in student.files if each.file in works}
         if not (holders := [each for each in own if terms.engine_in(own[each])]):
             damage = " ".join(work.damage for work in own.values() if work.damage)
@@ -66,9 +89,12 @@ class Entrant(RemoteAgent):
         # The latest attempt, and in it the file nearest the top.
         main = max(holders, key=lambda each: (each.order, -len(each.path)))
         self.file, self._work = "/".join(main.path), own[main]
-        self._function = str(terms.engine_in(self._work))
-        run = Run(self._work, student.beside(main), [self._function], LOADING_SECONDS, Engine)
-        self._run = runs.enter_context(run)
+        self._function, beside = str(terms.engine_in(self._work)), student.beside(main)
+        setting = Setting(Engine, confinement, LOADING_SECONDS, _watch)
+        self._run = runs.enter_context(Run(self._work, beside, [self._function], setting))
+        helpers = [works[f] for f in beside.values() if f in works and works[f].is_script]
+        code = [*self._run.code, *(pair for work in helpers for pair in work.code)]
+        self.may_read_a_clock = any(re.search(READS_A_CLOCK, s.source) for _, s in code)
 
     def start(self) -> Isolated:
         run, process = self._run, self._run.process()
@@ -80,9 +106,39 @@ class Entrant(RemoteAgent):
             self.trouble = troubles or f"{self._function} is not a function"
             return process
         try:
+            process.call("called", seconds=LOADING_SECONDS)
             move = process.call("move", self._terms.start, seconds=FIRST_MOVE_SECONDS)
         except Failed as failure:
             move = str(failure)
         if isinstance(move, str):
             self.trouble = f"on its first move it {move}" + f", and {troubles}" * bool(troubles)
+        self._look_for_a_foul(process, run.called_for(self._function))
+        if process.is_ready and (altered := process.call("altered", seconds=LOADING_SECONDS)):
+            self.foul = f"it changes the course's own code ({altered})"
         return process
+
+    def _look_for_a_foul(self, process: Isolated, called: set[str]) -> None:
+        if process.is_ready:
+            called.update(process.call("called", seconds=LOADING_SECONDS))
+        if called:
+            ours = min(map(borrowed.short_name, called)).replace("Agent", " agent").strip()
+            self.foul = f"it calls the course's own {ours}"
+
+    def new_game(self, seed: int) -> None:
+        try:
+            super().new_game(seed)
+        except Exception as error:  # Whatever one engine's process says, the others play on.
+            self.trouble = f"it could not be started: {explain(error)}"
+        self._rested_at = None
+
+    def __call__(self, state: Any) -> int:
+        if self.foul or not self._process:
+            raise IllegalMove(f"could not play: {self.foul or self.trouble}")
+        if self._rested_at is not None:
+            # A thread may have thought on in the opponent's turn.
+            self._spare -= self._process.clock() - self._rested_at
+        try:
+            return super().__call__(state)
+        finally:
+            self._look_for_a_foul(self._process, set())
+            self._rested_at = self._process.clock()

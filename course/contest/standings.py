@@ -13,12 +13,12 @@ from course.contest.entrants import Entrant, Terms
 from course.pages import as_text, page
 from tictactoe.judging.standings import Match
 from tictactoe.judging.swiss import Swiss
-from tictactoe.words import counted
+from tictactoe.words import counted, listed
 from widgets.drawing.svg import escape
 from widgets.drawing.theme import PALETTE
 
 HERE = Path(__file__).parent
-HEADINGS = ["place", "entrant", "rating", "points", "won", "drawn", "lost", "forfeits"]
+HEADINGS = ["place", "entrant", "rating", "points", "won", "drawn", "lost", "forfeits", "could be"]
 
 
 class Standings:
@@ -33,6 +33,7 @@ class Standings:
     ) -> None:
         self._swiss, self._entrants, self._barred = swiss, entrants, barred
         self._terms, self._openings = terms, openings
+        self._likely = swiss.likely_places()
         self._games = [
             game for at, matches in enumerate(rounds, 1) for m in matches for game in _games(at, m)
         ]
@@ -52,9 +53,35 @@ class Standings:
         rows = []
         for number, (name, rating) in enumerate(self._swiss.ratings().items(), 1):
             score = rating, self._swiss.points[name]
-            figures = [*(f"{x:g}" for x in score), *(counts[name][key] for key in HEADINGS[4:])]
-            rows.append(([places.setdefault(score, number), name, *figures], reasons.get(name, "")))
+            figures = [*(f"{x:g}" for x in score), *(counts[name][key] for key in HEADINGS[4:8])]
+            place = places.setdefault(score, number)
+            best, *_, worst = sorted([place, *self._likely[name]])
+            likely = f"{best} to {worst}" if best < worst else place
+            rows.append(([place, name, *figures, likely], reasons.get(name, "")))
         return rows
+
+    def doubts(self) -> list[str]:
+        """Whether chance, or a clock, could change the places."""
+        rivals = [name for name in self._swiss.ratings() if self._likely[name][0] == 1]
+        chance = "Chance could change the places: with other openings,"
+        if rivals[1:]:
+            chance += f" any of {_some(rivals)} could be first."
+        elif any(best < worst for best, worst in self._likely.values()):
+            chance += " some below the first could differ."
+        else:
+            chance = "The places are too far apart for chance to be likely to change them."
+        timed = [name for name in self._swiss.points if self._entrants[name].may_read_a_clock]
+        late = {
+            name
+            for game in self._games
+            for name in game["players"]
+            if name != game["winner"] and game["forfeit"] == Entrant.overran
+        }
+        causes = [f"{_some(timed)} may think by the clock"] if timed else []
+        causes += [f"{_some(sorted(late))} ran out of time"] if late else []
+        if not causes:
+            return [chance, "No engine was seen to read a clock, or ran out of time."]
+        return [chance, f"A clock could change them on another machine: {', and '.join(causes)}."]
 
     def leaders(self, count: int) -> list[str]:
         return [
@@ -66,7 +93,7 @@ class Standings:
         writer = csv.writer(table := io.StringIO())
         writer.writerow([*HEADINGS, "file", "notes"])
         barred = [
-            (["", name, *[""] * 6], f"Could not play: {why}.") for name, why in self._barred.items()
+            (["", name, *[""] * 7], f"Could not play: {why}.") for name, why in self._barred.items()
         ]
         for (place, name, *figures), note in self._rows() + barred:
             file = self._entrants[name].file
@@ -78,12 +105,15 @@ class Standings:
         body = "<h1>Standings</h1>"
         body += (
             f"<p>{len(swiss.points)} engines played {counted(swiss.rounds, 'round')},"
-            f" with {terms.seconds:g} s or {terms.budget:,} nodes a move. In each round two meet,"
+            f" with {terms.seconds:g} s of CPU time or {terms.budget:,} nodes a move."
+            " In each round two meet,"
             f" and play both sides of an opening of {counted(self._openings, 'random move')}. A win"
             " is 1 point and a draw is ½. Places go by an Elo rating, which weighs whom you met."
             + " A round that you sat out earns 1." * bool(swiss.rests)
-            + " <b>Click a name to see its games.</b></p><table><tr>"
+            + " <b>Click a name to see its games.</b></p>"
         )
+        body += f"<p>{escape(' '.join(self.doubts()))} “Could be” has the places that an engine"
+        body += " gets in 95% of redrawings of these results.</p><table><tr>"
         body += "".join(f"<th>{heading.capitalize()}</th>" for heading in HEADINGS) + "</tr>"
         for (place, name, *figures), _ in self._rows():
             cells = [place, f'<button class="entrant">{escape(name)}</button>', *figures]
@@ -98,6 +128,10 @@ class Standings:
         body += (HERE / "replay.html").read_text(encoding="utf-8")
         colours = "".join(f"--{n}: light-dark({a}, {b});" for n, (a, b) in PALETTE.items())
         return page("Standings", body, f":root {{ {colours} }}")
+
+
+def _some(names: list[str]) -> str:
+    return listed([*names[:5], f"{len(names) - 5} more"] if names[6:] else names)
 
 
 def _games(number: int, match: Match) -> list[dict[str, Any]]:

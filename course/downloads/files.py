@@ -55,7 +55,10 @@ class _Unpacker:
                 yield from _mark_of_repository(inner)
                 continue
             self._whole.spend(1, 0)
-            if entry.is_dir() and not (path and entry.is_symlink()):
+            if not Path(os.path.realpath(entry)).is_relative_to(os.path.realpath(folder)):
+                # A repository can hold one, to a classmate's work or to the teacher's solutions.
+                yield File(inner, trouble="it is a link that leads out of its folder")
+            elif entry.is_dir() and not entry.is_symlink():
                 yield File(inner)
                 try:
                     yield from self.folder(entry, inner)
@@ -64,9 +67,9 @@ class _Unpacker:
             elif not (entry.is_file() and os.access(entry, os.R_OK)):
                 yield File(inner, trouble="it is no file that can be opened")
             else:
-                yield from self._file(entry, inner, None, 1)
+                yield from self.file(entry, inner, None, 1)
 
-    def _file(
+    def file(
         self, location: Path, path: tuple[str, ...], allowance: _Allowance | None, depth: int
     ) -> list[File]:
         if location.stat().st_size > LARGEST_FILE:
@@ -109,7 +112,7 @@ class _Unpacker:
                     place = next(self._places)
                     with archive.open(member) as packed, place.open("wb") as unpacked:
                         shutil.copyfileobj(packed, unpacked)
-                    yield from self._file(place, inner, allowance, depth + 1)
+                    yield from self.file(place, inner, allowance, depth + 1)
 
 
 class _TooMuch(ValueError):
@@ -145,15 +148,17 @@ def _parts(member: zipfile.ZipInfo) -> list[str]:
 
 
 def files_in(download: Path, scratch: Path, ignored: Collection[Path] = ()) -> list[File]:
-    """Of a folder or a zip. What is unpacked goes into `scratch`."""
+    """Of a folder, a zip, or one notebook or script. What is unpacked goes into `scratch`."""
     unpacker, name = _Unpacker(scratch, ignored), repr(str(download))
     try:
         if download.is_dir():
             return list(unpacker.folder(download))
         if not download.is_file():
-            raise ValueError(f"there is no folder or zip file {name}")
+            raise ValueError(f"there is no folder, zip file or notebook {name}")
+        if re.search(r"(?i)\.(ipynb(\.json|\.txt)?|py)$", download.name):
+            return unpacker.file(download, (_tidy(download.name),), None, 0)
         return list(unpacker.archive(download, (), None, 0))
     except _TooMuch as error:
         raise ValueError(f"{name} is too large: {error}") from None
     except UNREADABLE:
-        raise ValueError(f"{name} is neither a folder nor a whole zip file") from None
+        raise ValueError(f"{name} is no folder, whole zip file or notebook") from None

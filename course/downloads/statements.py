@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import ast
+import json
 import re
 import symtable
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
-import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 
 import widgets
+from course.downloads.versions import newer_syntax
 from course.syllabus import notebooks
 
 # A statement that only calls one of these only shows something.
@@ -22,10 +24,11 @@ DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 # Magics that matter, as Python with the same line numbers. Any other does nothing.
 MAGICS = {
-    r"\A(\s*)%%(time|timeit|capture|prun)\b.*": r"\1",
+    r"(?m)^( *)%%(time|timeit|capture|prun)\b.*": r"\1",
     r"(?m)^(\s*([\w, ]+=\s*)?)%time +": r"\1",
     r"(?m)^(\s*)%run +(-i +)?([\w./-]+\.py) *$": r"\1exec(open('\3', encoding='utf-8').read())",
 }
+WRITEFILE = r"\s*%%writefile +([\w-]+\.\w+) *\n"
 BEGINS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[\w@%!]")
 
 
@@ -45,6 +48,8 @@ class Statement:
     only_shows: bool = False
     # Why it is not Python, if it is not.
     error: str = ""
+    # Whether a newer Python than this one would have read it.
+    is_too_new: bool = False
 
     @property
     def is_ours(self) -> bool:
@@ -55,7 +60,7 @@ class Statement:
 @lru_cache(maxsize=2000)
 def statements_of(cell: str) -> tuple[Statement, ...]:
     """If the cell has a syntax error, each statement is read by itself."""
-    if saved := re.match(r"\s*%%writefile +([\w-]+\.\w+) *\n", cell):
+    if saved := re.match(WRITEFILE, cell):
         cell = f"open({saved[1]!r}, 'w', encoding='utf-8').write({cell[saved.end() :]!r})"
     with warnings.catch_warnings(action="ignore"):
         whole = _parsed(cell)
@@ -78,6 +83,8 @@ def _as_python(cell: str) -> str:
     try:
         ast.parse(cell)
     except SyntaxError:
+        # A word processor or a web page puts these in place of spaces.
+        cell = re.sub(r"[^\S\t-\r]", " ", re.sub("[\u200b\ufeff]", "", cell))
         for magic, python in MAGICS.items():
             cell = re.sub(magic, python, cell)
         # IPython drops blank lines at the top, but the student's editor counts them.
@@ -87,14 +94,36 @@ def _as_python(cell: str) -> str:
 
 
 def _parsed(cell: str) -> tuple[Statement, ...]:
+    code = cell
     try:
         code = _as_python(cell)
-        return tuple(_statement(code, *numbered) for numbered in enumerate(ast.parse(code).body))
+        nodes = enumerate(ast.parse(code).body)
+        return tuple(
+            s for at, node in nodes for s in _exported(node) or [_statement(code, at, node)]
+        )
     except NOT_PYTHON as error:
-        sets = frozenset(re.findall(r"(?m)^(?:\w+ +)?(\w+) *[(:=]", cell))
+        sets = frozenset(re.findall(r"(?m)^(?:\w+\s+)?(\w+)\s*[(:=[]", cell))
+        if isinstance(error, SyntaxError) and (news := newer_syntax(code)):
+            # Any other statement than a definition may change whatever it names.
+            if not re.match(r"\s*(def |class |@)", cell):
+                sets |= {word for word in re.findall(r"\w+", cell) if not word.startswith("my_")}
+            return (Statement(cell, 0, cell.strip(), sets, error=news, is_too_new=True),)
         where = f" in line {line}" if (line := getattr(error, "lineno", None)) else ""
         told = f"has {type(error).__name__}{where}: {getattr(error, 'msg', 'it cannot be read')}"
         return (Statement(cell, 0, cell.strip(), sets, error=told),)
+
+
+def _exported(node: ast.stmt) -> tuple[Statement, ...]:
+    """Exporting a notebook as a script turns each magic into a call. This turns it back."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [name, line, body])):
+            words = "%%{} {}\n{}".format(*map(ast.literal_eval, (name, line, body)))
+        case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic"), [name, line])):
+            words = "%{} {}".format(*map(ast.literal_eval, (name, line)))
+        case _:
+            return ()
+    is_known = re.match(WRITEFILE, words) or any(re.match(magic, words) for magic in MAGICS)
+    return statements_of(words) if is_known else ()
 
 
 def _statement(code: str, index: int, node: ast.stmt) -> Statement:
@@ -134,18 +163,19 @@ def _only_shows(node: ast.stmt, reads: frozenset[str]) -> bool:
 
 
 @cache
-def shipped_cells() -> list[nbformat.NotebookNode]:
-    books = (nbformat.reader.reads(path.read_bytes()) for path in notebooks())
+def shipped_cells(kind: str) -> list[dict[str, Any]]:
+    """Read as plain JSON, for nbformat takes seconds to import."""
+    cells = (cell for path in notebooks() for cell in json.loads(path.read_bytes())["cells"])
     return [
-        nbformat.from_dict({**cell, "source": "".join(cell.source), "outputs": []})
-        for book in books
-        for cell in book.cells
+        {"source": "".join(cell["source"]), "metadata": cell["metadata"]}
+        for cell in cells
+        if cell["cell_type"] == kind
     ]
 
 
 @cache
 def _shipped() -> frozenset[str]:
-    code = (cell.source for cell in shipped_cells() if cell.cell_type == "code")
+    code = (cell["source"] for cell in shipped_cells("code"))
     return frozenset(statement.meaning for cell in code for statement in statements_of(cell)) - {""}
 
 

@@ -27,6 +27,8 @@ class Work:
     writing: tuple[tuple[str, str], ...] = ()
     # Why it cannot be run, if it cannot.
     damage: str = ""
+    # The version that the notebook says it was run with.
+    python: str = ""
 
     @property
     def is_script(self) -> bool:
@@ -65,9 +67,10 @@ def work_in(file: File) -> Work | None:
             raise OSError(0, file.trouble)
         content = file.location.read_bytes()
         if name.lower().endswith(".py"):
-            cells = [{"cell_type": "code", "source": decode_source(content)}]
+            book = {"cells": [{"cell_type": "code", "source": decode_source(content)}]}
         else:
-            cells = json.loads(content)["cells"]
+            book = json.loads(content)
+        cells: list[Any] = book["cells"]
         code = [_text(cell) for cell in cells if cell["cell_type"] == "code"]
         if sum(map(len, code)) > MOST_CODE:
             raise OSError(0, "it has more than 1 MB of code")
@@ -76,6 +79,9 @@ def work_in(file: File) -> Work | None:
         cause = error.strerror if isinstance(error, OSError) else "it is damaged, or is no notebook"
         return Work(name, damage=f"{name} cannot be read: {cause}.") if is_meant else None
     numbered = [(n, s) for n, cell in enumerate(code, 1) for s in statements_of(cell)]
+    match book:
+        case {"metadata": {"language_info": {"version": str(python)}}}:
+            return Work(name, tuple(numbered), writing, python=python)
     return Work(name, tuple(numbered), writing)
 
 
@@ -85,8 +91,8 @@ def _text(cell: Any) -> str:
 
 def _writing(cells: list[Any]) -> tuple[tuple[str, str], ...]:
     """A question is the cell above a tagged one. Its answer runs on to the lesson's next cell."""
-    shipped = [cell for cell in shipped_cells() if cell.cell_type == "markdown"]
-    ours = {cell.source for cell in shipped}
+    shipped = shipped_cells("markdown")
+    ours = {cell["source"] for cell in shipped}
 
     def questions_of(cells: list[Any]) -> set[str]:
         tagged = [WRITTEN in str(cell.get("metadata")) for cell in cells]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from course.exercises.catalogue import NAMES, PROJECTS, TEACHERS
-from course.exercises.comparing import AnyOf, InAnyOrder, compare, copied, outcome_of
+from course.exercises.comparing import AnyOf, InAnyOrder, compare, copied, outcome_of, plain
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Raised, Trial
@@ -32,11 +33,15 @@ def new_exercise(
     if callable(cases) or not (listed_cases := list(cases)):
         raise ValueError("an exercise needs its cases, as in @new_exercise(cases=[...])")
 
-    def loosely(function: Function) -> Function:
-        return (lambda *case: InAnyOrder(function(*case))) if any_order else function
+    def loosely(result: Any) -> Any:
+        is_a_list = isinstance(plain(result), list | tuple | set | frozenset)
+        return InAnyOrder(list(plain(result))) if any_order and is_a_list else result
+
+    def version(wrong: Function) -> Function:
+        return lambda *case: loosely(wrong(*copied(case)))
 
     known = tuple(
-        Bug(name.strip(" ."), advice.strip(), (loosely(wrong),))
+        Bug(name.strip(" ."), advice.strip(), (version(wrong),))
         for words, wrong in (bugs or {}).items()
         for name, _, advice in [words.partition(". ")]
     )
@@ -48,19 +53,32 @@ def new_exercise(
             raise ValueError(f"call the solution {name[3:]}: {name} is for a student's answer")
         takes_one = len(inspect.signature(solution).parameters) == 1
         calls = [c if type(c) is tuple and not takes_one else (c,) for c in listed_cases]
+        # By the identity of the arguments, which `calls` keeps alive and which may be unhashable.
+        results: dict[tuple[int, ...], object] = {}
 
         def wanted(*case: object) -> object:
-            result = outcome_of(accepted or loosely(solution), copied(case))
-            if isinstance(result, Raised):
-                raise ValueError(f"the exercise's own solution raised {explain(result.error)}")
-            return AnyOf(list(result)) if accepted else result
+            if (key := tuple(map(id, case))) not in results:
+                result = outcome_of(accepted or solution, copied(case))
+                if isinstance(result, Raised):
+                    raise ValueError(f"the exercise's own solution raised {explain(result.error)}")
+                results[key] = AnyOf([*map(loosely, result)]) if accepted else loosely(result)
+            return results[key]
 
         def examine(trial: Trial) -> str:
             compare(trial, calls, wanted, known)
             return f"It is right in {counted(len(calls), 'case')}."
 
         steps = (hints,) if isinstance(hints, str) else tuple(hints)
-        TEACHERS[name] = Exercise(name, examine, (solution,), steps, known)
+        TEACHERS[name] = Exercise(
+            name,
+            examine,
+            (solution,),
+            steps,
+            known,
+            by_results=True,
+            is_public=False,
+            accepted=accepted,
+        )
         return solution
 
     return register

@@ -17,7 +17,7 @@ from course.exercises.projects.staging import Project, StageResult, Watcher, run
 from course.exercises.trial import Trial
 from course.exercises.verdict import Verdict
 from course.progress import Progress, is_kept
-from tictactoe.errors import explain, quote
+from tictactoe.errors import Stopped, explain, quote
 from tictactoe.notebook_display import notebook_shell
 from widgets.drawing.picture import waiting
 from widgets.listing import Listing
@@ -26,31 +26,48 @@ from widgets.listing import Listing
 QUIET_SECONDS = 1
 
 
-def judge(
-    exercise: Exercise | Project,
-    function: Any,
-    watcher: Watcher = lambda results, seconds: None,
-    seed: int = 0,
-) -> Verdict:
-    """The bare verdict: no line is sought, nothing shown or kept. The last two are for projects."""
-    if not callable(function):
+def _unwatched(results: list[StageResult], seconds: float) -> None:
+    pass
+
+
+def verdicts(
+    task: Exercise | Project, trial: Trial, watcher: Watcher = _unwatched, seed: int = 0
+) -> Iterator[Verdict]:
+    """An exercise's one verdict, or a project's as it stands after each stage."""
+    if not callable(trial.function):
         advice = "Pass the function itself, with no brackets after its name."
-        return Verdict("wrong", exercise, f"{quote(function)} is not a function. {advice}")
+        yield Verdict("wrong", task, f"{quote(trial.function)} is not a function. {advice}")
+        return
     try:
-        if isinstance(exercise, Project):
-            return ProjectVerdict.of(exercise, *run_stages(exercise, function, watcher, seed))
-        trial = Trial(function, exercise.parameters)
-        return Verdict("passed", exercise, trial.run(exercise.examine))
+        if isinstance(task, Project):
+            for results in run_stages(task, trial, watcher, seed):
+                yield ProjectVerdict.of(task, results, trial)
+        else:
+            yield Verdict("passed", task, trial.run(task.examine))
     except NotImplementedError:
         words = "Replace `raise Unsolved` with your code, and run both cells."
-        return Verdict("not started", exercise, words)
+        yield Verdict("not started", task, words)
     except Mistake as mistake:
-        return Verdict("wrong", exercise, mistake.message, mistake, trial.printed)
-    except KeyboardInterrupt:
+        yield Verdict("wrong", task, mistake.message, mistake, trial.printed, trial.overrun)
+    except (KeyboardInterrupt, GeneratorExit, Stopped):
         raise
     except BaseException as error:
         words = f"Checking your function led to {explain(error)}."
-        return Verdict("wrong", exercise, words, Mistake(words))
+        yield Verdict("wrong", task, words, Mistake(words))
+
+
+def trial_of(task: Exercise | Project, function: Any) -> Trial:
+    if isinstance(task, Project):
+        return Trial(function, task.examiner.parameters, task.examiner.call_seconds)
+    return Trial(function, task.parameters)
+
+
+def judge(
+    task: Exercise | Project, function: Any, watcher: Watcher = _unwatched, seed: int = 0
+) -> Verdict:
+    """The bare verdict: no line is sought, nothing shown or kept. The last two are for projects."""
+    *_, last = verdicts(task, trial_of(task, function), watcher, seed)
+    return last
 
 
 def check(name: str, function: Any, *, record: bool = True) -> Verdict:

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
+from numbers import Integral
 from typing import Any
 
 from course.exercises import slips
-from course.exercises.evidence import Case, picture_of_case, written
+from course.exercises.evidence import Case, picture_of_case, told_apart
 from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain
 from tictactoe.game import Board, positions
+from tictactoe.plug_ins import is_ours
 from tictactoe.validation import is_number
 from tictactoe.words import listed
 from widgets.drawing.picture import Picture
@@ -76,29 +80,64 @@ class InAnyOrder(Wanted):
     items: Sequence[Any]
 
     def allows(self, got: object) -> bool:
-        if not isinstance(got, list | tuple | set | frozenset):
+        if not isinstance(got := plain(got), list | tuple | set | frozenset):
             return False
-        return len(got) == len(self.items) and all(item in got for item in self.items)
+        # Sorted, so that the match is nearly always the first that is tried.
+        spare = sorted(got, key=repr)
+        for item in sorted(self.items, key=repr):
+            if (at := next((n for n, g in enumerate(spare) if agrees(g, item)), None)) is None:
+                return False
+            del spare[at]
+        return not spare
 
     def __repr__(self) -> str:
         return repr(list(self.items))
 
 
+def plain(value: Any) -> Any:
+    """An array as a list, and an array's item as Python's own number, text or truth."""
+    return value.tolist() if hasattr(type(value), "tolist") else value
+
+
 def agrees(got: Any, wanted: Any) -> bool:
+    """The one comparison of results. It never leaves the decision to the answer's own object."""
     if isinstance(got, Raised) or isinstance(wanted, Raised):
         both = isinstance(got, Raised) and isinstance(wanted, Raised)
-        return both and type(got.error) is type(wanted.error)
+        return both and type(got.error).__name__ == type(wanted.error).__name__
     if isinstance(wanted, Wanted):
         return wanted.allows(got)
+    got, wanted = plain(got), plain(wanted)
     if is_number(wanted):
-        return is_number(got) and math.isclose(got, wanted, rel_tol=1e-6, abs_tol=1e-9)
-    if isinstance(wanted, list | tuple):
-        same_length = isinstance(got, list | tuple) and len(got) == len(wanted)
+        return is_number(got) and _is_close(got, wanted)
+    if isinstance(wanted, list | tuple | deque):
+        same_length = isinstance(got, list | tuple | deque) and len(got := [*got]) == len(wanted)
         return same_length and all(map(agrees, got, wanted))
+    if isinstance(wanted, set | frozenset):
+        return isinstance(got, set | frozenset) and InAnyOrder(list(wanted)).allows(got)
     if isinstance(wanted, dict):
         same_keys = isinstance(got, dict) and got.keys() == wanted.keys()
         return same_keys and all(agrees(got[key], wanted[key]) for key in wanted)
-    return type(got) is type(wanted) and bool(got == wanted)
+    if type(got) is not type(wanted):
+        return False
+    if is_dataclass(wanted) and not is_ours(wanted):
+        names = [field.name for field in fields(wanted) if field.compare]
+        return all(agrees(getattr(got, name), getattr(wanted, name)) for name in names)
+    return bool(got == wanted)
+
+
+def _is_close(got: Any, wanted: Any) -> bool:
+    """Rounding is forgiven, but one whole number is never taken for another."""
+    if isinstance(got, Integral) and isinstance(wanted, Integral):
+        return int(got) == int(wanted)
+    try:
+        got, exact = float(got), float(wanted)
+    except OverflowError:
+        return False
+    if math.isnan(exact):
+        return math.isnan(got)
+    if exact.is_integer() and 1 < abs(exact) < 2**40:
+        return abs(float(got) - exact) <= min(1e-6 * abs(exact), 1e-3)
+    return math.isclose(got, exact, rel_tol=1e-6, abs_tol=1e-9)
 
 
 def outcome_of(function: Function, case: Case) -> Any:
@@ -109,10 +148,10 @@ def outcome_of(function: Function, case: Case) -> Any:
 
 
 def copied(part: Any) -> Any:
-    """Cases are used again, and a wrong answer may change the lists and dicts in them."""
+    """Cases are used again, and a wrong answer may change whatever in them is unhashable."""
     if type(part) in (tuple, list):
         return type(part)(map(copied, part))
-    return part.copy() if isinstance(part, dict | set) else part
+    return part if isinstance(part, Hashable) else deepcopy(part)
 
 
 def first_bug(bugs: Iterable[Bug], is_alike: Callable[[Function], bool]) -> Bug | None:
@@ -141,12 +180,12 @@ def compare(
         if agrees(got := trial.attempt(*copied(case)), wanted):
             return
         trial.explaining()
+        shown, right = told_apart(got, wanted)
         if isinstance(got, Raised):
             mistake, shown = trial.mistake(f"raised {explain(got.error)}"), "an error"
         else:
-            shown = written(got)
-            mistake = trial.mistake(f"returned {shown}, but the answer is {written(wanted)}")
-        mistake.picture = draw(case, written(wanted), shown)
+            mistake = trial.mistake(f"returned {shown}, but the answer is {right}")
+        mistake.picture = draw(case, right, shown)
         sample = [case, *cases[:: max(1, len(cases) // FINGERPRINT)]]
         trial.found = mistake
         if got is None and str(wanted) in trial.printed.splitlines()[-1:]:

@@ -6,6 +6,7 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from os.path import commonprefix
 from random import Random
 from typing import Any
 
@@ -36,6 +37,18 @@ def written(value: object) -> str:
         return name_of(value)
     # The long tails of floats inside a list or a dict would crowd out the rest.
     return shortened(re.sub(r"(\d\.\d{4})\d{6,}", r"\1", repr(unwrap(value))), 90)
+
+
+def told_apart(got: object, wanted: object) -> tuple[str, str]:
+    """Both in words, and in more of them if they would read alike."""
+    if (shown := written(got)) != (right := written(wanted)):
+        return shown, right
+    shown, right = repr(got), repr(wanted)
+    if shown == right:
+        return f"{shortened(shown, 90)} (a {type(got).__name__} of its own)", shortened(right, 90)
+    start = max(0, len(commonprefix([shown, right])) - 40)
+    lead = "…" if start else ""
+    return lead + shortened(shown[start:], 90), lead + shortened(right[start:], 90)
 
 
 def described(case: Case, parameters: Sequence[str]) -> str:

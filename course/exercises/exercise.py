@@ -46,6 +46,13 @@ class Exercise:
     tries: int = 4000
     # What the learner is told to use, if the solution does not.
     may_use: tuple[Function, ...] = ()
+    # Whether the check looks only at results that are plain data, so that `grade` can make it from
+    # outside the student's process.
+    by_results: bool = False
+    # False for a teacher's solution, which a student may not have. No hint is built from that.
+    is_public: bool = True
+    # A teacher's function that lists every right result.
+    accepted: Function | None = None
 
     @property
     def parameters(self) -> list[str]:

@@ -7,9 +7,14 @@ from dataclasses import dataclass, field
 from course import markup
 from course.exercises.projects.examiner import Stage
 from course.exercises.projects.staging import PLAIN, Project, StageResult, points_of
+from course.exercises.trial import Trial
 from course.exercises.verdict import Verdict, evidence
 
 FULL_MARKS = "Full marks."
+STOPPED = (
+    "The check was stopped in stage {}, after {}. So that stage and those after it were not judged."
+    " Put `%prun` in front of a call of your function, to see where its time goes."
+)
 SIGNS = {True: "✓", False: "✗", None: "○"}
 
 
@@ -18,22 +23,34 @@ class ProjectVerdict(Verdict):
     _results: list[StageResult] = field(default_factory=list)
 
     @classmethod
-    def of(cls, project: Project, results: list[StageResult], printed: str) -> ProjectVerdict:
-        failed = next((result for result in results if not result.is_passed), None)
-        if failed is None:
+    def of(cls, project: Project, results: list[StageResult], trial: Trial) -> ProjectVerdict:
+        if all(result.is_passed for result in results):
             return cls("passed", project, FULL_MARKS, _results=results)
-        told = failed.mistake.message if failed.mistake else "Time ran out before it."
-        finding = f"Stage {results.index(failed) + 1} is not passed yet. {told}"
-        return cls("wrong", project, finding, failed.mistake, printed, _results=results)
+        findings, mistake = [], None
+        for number, result in enumerate(results, 1):
+            if result.mistake and not mistake:
+                mistake = result.mistake
+                findings.append(f"Stage {number} is not passed yet. {mistake.message}")
+            elif result.is_passed is None and result.note:
+                findings.append(STOPPED.format(number, trial.overrun))
+        finding = " ".join(reversed(findings))
+        return cls(
+            "wrong", project, finding, mistake, trial.printed, trial.overrun, _results=results
+        )
 
     @property
     def score(self) -> float:
         return points_of(self._results) / 100
 
+    def _look(self) -> tuple[str, str]:
+        if self.status == "passed":
+            return "good", "✓"
+        if points_of(self._results) >= PLAIN:
+            return "good", "◐"
+        return ("alert", "✗") if self._mistake else ("quiet", "○")
+
     def _heading(self) -> str:
-        points = points_of(self._results)
-        sign = "✓" if self.status == "passed" else "◐" if points >= PLAIN else "✗"
-        return f"{sign} {self._exercise.name}: {points} of 100 points."
+        return f"{self._look()[1]} {self._exercise.name}: {points_of(self._results)} of 100 points."
 
     def html(self) -> str:
         points = points_of(self._results)
@@ -50,7 +67,7 @@ class ProjectVerdict(Verdict):
             if (mistake := result.mistake) and mistake is not self._mistake:
                 words = markup.block(markup.prose(mistake.message))
                 content += markup.folded(f"Why stage {number} failed", words + evidence(mistake))
-        return markup.card("good" if points >= PLAIN else "alert", content)
+        return markup.card(self._look()[0], content)
 
 
 def table(stages: list[Stage], results: list[StageResult]) -> str:
@@ -66,7 +83,5 @@ def table(stages: list[Stage], results: list[StageResult]) -> str:
 
 
 def under_way(project: Project, results: list[StageResult], seconds: float) -> str:
-    words = (
-        f"<b>Checking {project.name}: {seconds:.0f} s.</b> It takes a minute at most. ■ stops it."
-    )
+    words = f"<b>Checking {project.name}: {seconds:.0f} s.</b> ■ stops it."
     return markup.card("quiet", markup.block(words) + table(list(project.examiner.stages), results))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import inspect
 import io
-import time
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -16,11 +15,13 @@ from course.exercises.evidence import described, picture_of_case
 from course.exercises.mistakes import Bug, Function, Mistake
 from course.exercises.slips import slip_behind
 from tictactoe.errors import Stopped, explain
-from tictactoe.guard import after, run_guarded
+from tictactoe.guard import backstop, run_guarded
 from tictactoe.words import name_of
 
-CALL_SECONDS = 4
-CHECK_SECONDS = 40
+# Of CPU time, and only for endless code: five times what the slowest right answer takes on a slow
+# machine.
+CALL_SECONDS = 5
+CHECK_SECONDS = 60
 MOST_PRINTED = 600
 
 ENDLESS_LOOP = Bug(
@@ -44,7 +45,7 @@ class Raised:
     error: BaseException
 
 
-class _Printed(io.StringIO):
+class Printed(io.StringIO):
     def write(self, text: str) -> int:
         super().write(text[: max(0, MOST_PRINTED - self.tell())])
         return len(text)
@@ -66,10 +67,12 @@ class Trial:
         self.printed = ""
         # A failure that stands if the answer then gets stuck, while its cause is being sought.
         self.found: Mistake | None = None
-        self._output = _Printed()
+        self._output = Printed()
         # Those of the latest call.
         self.arguments: tuple[Any, ...] = ()
-        self._call_began: float | None = None
+        self._attempts, self._is_in_call = 0, False
+        # What the answer had taken, if a limit on its time stopped it.
+        self.overrun = ""
 
     def attempt(self, *arguments: Any) -> Any:
         """The function's result, or Raised."""
@@ -85,7 +88,7 @@ class Trial:
 
     def attempt_part(self, function: Function, *arguments: Any) -> Any:
         """The result of any of the learner's functions, or Raised."""
-        self.arguments, self._call_began = arguments, time.monotonic()
+        self.arguments, self._attempts, self._is_in_call = arguments, self._attempts + 1, True
         self._output.seek(0)
         self._output.truncate()
         try:
@@ -100,7 +103,7 @@ class Trial:
             raise
         except BaseException as error:
             result = Raised(error)
-        self._call_began = None
+        self._is_in_call = False
         return result
 
     def __call__(self, *arguments: Any) -> Any:
@@ -137,29 +140,41 @@ class Trial:
         return True
 
     def run(self, examine: Callable[[Trial], str]) -> str:
+        overrun = backstop(CHECK_SECONDS)
         try:
-            return self.guarded(lambda: examine(self), after(CHECK_SECONDS))
+            return self.guarded(lambda: examine(self), overrun)
         except Stopped:
-            words = f"Your function is too slow: the check ended after {CHECK_SECONDS} seconds."
-            raise Mistake(words) from None
+            raise self.too_slow(overrun()) from None
 
-    def guarded(self, work: Callable[[], str], should_stop: Callable[[], bool]) -> str:
+    def guarded(self, work: Callable[[], str], should_stop: Callable[[], object]) -> str:
         """Run work that calls the learner's code. An endless call is a Mistake."""
+        watched, overrun, taken = self._attempts, backstop(self._call_seconds), ""
 
-        def is_stuck() -> bool:
-            began = self._call_began
-            return began is not None and time.monotonic() > began + self._call_seconds
+        def must_stop() -> bool:
+            nonlocal watched, overrun, taken
+            if watched != self._attempts:
+                watched, overrun = self._attempts, backstop(self._call_seconds)
+            taken = taken or (overrun() if self._is_in_call else "")
+            return bool(taken or should_stop())
 
-        self._call_began = None
+        self._is_in_call = False
         with (
             redirect_stdout(self._output),
             redirect_stderr(self._output),
             patch.object(builtins, "input", _no_input),
         ):
             try:
-                return run_guarded(work, lambda: is_stuck() or should_stop())
+                return run_guarded(work, must_stop)
             except Stopped:
-                if not is_stuck():
+                if not taken:
                     raise
-                what = f"was still running after {self._call_seconds} seconds"
-                raise self.found or self.mistake(what, ENDLESS_LOOP) from None
+                raise self.endless(taken) from None
+
+    def too_slow(self, taken: str) -> Mistake:
+        self.overrun = taken
+        words = f"Your function is too slow: the check was stopped after {taken}."
+        return self.found or Mistake(words)
+
+    def endless(self, taken: str) -> Mistake:
+        self.overrun = taken
+        return self.found or self.mistake(f"was still running after {taken}", ENDLESS_LOOP)

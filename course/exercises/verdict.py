@@ -33,6 +33,8 @@ class Verdict:
     _finding: str
     _mistake: Mistake | None = None
     _printed: str = ""
+    # What the answer had taken, if a limit on its time stopped it.
+    overrun: str = ""
     _lead: Lead = field(default_factory=Lead)
     _shown_in_cell: int | None = field(default=None, compare=False)
 
@@ -87,7 +89,7 @@ class Verdict:
         hints = [markup.block(markup.prose(hint)) for hint in self._exercise.hints]
         hints += [self._lead.last_hint()] if self._lead.change else []
         last = f'For the solution, run `solution("{self._exercise.name}")` in a new cell.'
-        content = markup.block(markup.prose(last))
+        content = markup.block(markup.prose(last)) if self._exercise.is_public else ""
         for number, hint in reversed(list(enumerate(hints, 1))):
             content = markup.folded(f"Hint {number} of {len(hints)}", hint + content)
         return content

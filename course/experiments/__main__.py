@@ -5,14 +5,14 @@ from __future__ import annotations
 import argparse
 import inspect
 import json
-import signal
+import os
 from collections.abc import Callable
-from multiprocessing import Pool
 from statistics import fmean
 
 from course.commands import options_of
 from course.experiments import FOLDER, TRAINING_RUNS, Curves, connect_four, dqn, mcts, strength
 from tictactoe.files import write_atomically
+from tictactoe.isolation import in_processes
 from tictactoe.validation import unknown_name
 
 SEEDS = range(5)
@@ -36,15 +36,8 @@ SOLVED = {"opening-book": connect_four.opening_book, "card-positions": connect_f
 NAMES = [*SOLVED, *EXPERIMENTS]
 
 
-def _become_worker() -> None:
-    """Ctrl-C is for the parent, which then ends the workers with SIGTERM."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
 def rebuild(name: str) -> None:
-    with Pool(initializer=_become_worker) as pool:
-        runs = pool.map(EXPERIMENTS[name], SEEDS, chunksize=1)
+    runs = list(in_processes(EXPERIMENTS[name], SEEDS, os.cpu_count() or 1))
     curves = {
         label: [[x, round(fmean(run[label][x] for run in runs), 4)] for x in curve]
         for label, curve in runs[0].items()

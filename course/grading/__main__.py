@@ -1,24 +1,26 @@
-"""Mark students' notebooks. This runs their code with your rights, and in no sandbox."""
+"""Mark students' notebooks. Their code is confined: it sees no file of yours, and no network."""
 
 from __future__ import annotations
 
 import argparse
-import os
 import tempfile
 from pathlib import Path
 
-from course.commands import add_jobs, options_of, require_writable, say
+from course import commands
+from course.commands import Outputs, require_writable, say
 from course.downloads.files import files_in
 from course.downloads.students import Roll, Student, roll_of
 from course.downloads.work import work_in
 from course.exercises.catalogue import BY_LESSON
 from course.exercises.exercise import answer_name
 from course.grading import feedback, reports
+from course.grading.answers import Scheme
 from course.grading.gradebook import Gradebook
+from course.grading.handing_back import feedback_zip
 from course.grading.homework import Homework, read_homework
-from course.grading.marking import SECONDS, Marked, Works, mark_student, prepare, works_of
+from course.grading.marking import SECONDS, Works, rows_so_far, scheme_of, works_of
+from course.grading.marks import Marked
 from tictactoe.console.progress import progress_bar
-from tictactoe.files import write_atomically
 from tictactoe.isolation import in_parallel
 from tictactoe.validation import real_number, whole_number
 from tictactoe.words import counted, listed
@@ -27,16 +29,18 @@ from tictactoe.words import counted, listed
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m course grade", description=__doc__)
     add, either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add("download", type=Path, help="the zip or the folder that your system gave you")
-    add("--csv", type=Path, required=True, metavar="FILE", help="where to write the marks")
+    add("download", type=Path, help="the zip or folder that your system gave you, or a notebook")
+    add("--csv", type=Path, default=Path("marks.csv"), metavar="FILE", help="default: marks.csv")
     either("--homework", type=Path, metavar="FILE", help="the exercises and their points, in TOML")
     about = "those that were set (default: any that someone handed in)"
     either("--lessons", type=int, nargs="+", choices=list(BY_LESSON), metavar="N", help=about)
     add("--gradebook", type=Path, metavar="FILE", help="an export, of which a copy is filled in")
     add("--column", metavar="NAME", help="the gradebook's column, unless only one fits")
     add("--feedback", type=Path, metavar="DIR", help="default: beside the CSV file")
-    add("--seconds", type=float, default=SECONDS, help="the limit for one notebook (default: 180)")
-    add_jobs(parser)
+    about = f"the most CPU time for a notebook's cells, or for one check (default: {SECONDS})"
+    add("--seconds", type=float, default=SECONDS, help=about)
+    commands.add_jobs(parser)
+    commands.add_unconfined(parser)
     add("--gradescope", action="store_true", help="also write each student's results.json")
     return parser
 
@@ -64,14 +68,14 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
     given = [path for path in (options.download, options.homework, options.gradebook, own) if path]
     require_writable(table, given)
     folder = options.feedback or table.with_name(f"{table.stem}-feedback")
-    earlier = table.with_name(f"{table.name}.bak")
     packed = table.with_name(f"{table.stem}-feedback.zip")
     filled = table.with_name(
         f"{table.stem}-gradebook{options.gradebook.suffix if gradebook else ''}"
     )
 
     # What this run reads, or an earlier one wrote, may lie among the students.
-    files = files_in(options.download, scratch, [*given, table, earlier, folder, packed, filled])
+    ours = [*given, folder, *commands.with_backups(table, packed, filled)]
+    files = files_in(options.download, scratch, ours)
     works = {file: work for file in files if (work := work_in(file))}
     books = {file: work.lessons for file, work in works.items() if not work.is_script}
     roll = roll_of(files, lambda file: books.get(file, ()), options.download.resolve().name)
@@ -85,7 +89,7 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
         )
     if gradebook:
         gradebook.rows_of(roll.students)
-    prepare(homework)
+    scheme = scheme_of(homework, seconds, given, options.unconfined)
     for path in (packed, filled):
         require_writable(path, given)
     for student in roll.students:
@@ -94,52 +98,56 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
     layout = f"{counted(len(roll.students), 'student')} ({roll.layout})"
     say(f"Marking {listed(homework.parts)}, for {layout}.", *roll.warnings)
 
-    rows = _mark_class(roll, works, homework, seconds, jobs, folder, options.gradescope)
-    before = table.read_bytes() if table.exists() else None
-    reports.write_csv(table, homework, rows)
-    if before and before != table.read_bytes():
-        write_atomically(earlier, before)
-        say(f"{table} has changed. As it was, with any edits of yours, it is now {earlier}.")
+    outputs = Outputs()
+    rows = _mark_class(roll, works, scheme, jobs, folder, outputs, options.gradescope)
+    outputs.write(table, reports.marks_csv(homework, rows))
     labels = {student.label for student in roll.students}
     if stale := sorted({page.parent.name for page in folder.glob(f"*/{feedback.PAGE}")} - labels):
         say(f"From an earlier run, {folder} still has {listed(stale)}.")
-    feedback.write_zip(packed, folder, rows)
-    write_atomically(folder / "summary.txt", summary := reports.summary(rows))
-    write_atomically(folder / "files.txt", reports.fate_of_files(roll, rows, works))
-    say("", *summary.splitlines(), "")
+    outputs.write(folder / "summary.txt", summary := reports.summary(rows))
+    outputs.write(folder / "files.txt", reports.fate_of_files(roll, rows, works))
+    is_one_file = [file.location for file in files] == [options.download]
+    told = feedback.as_plain_text(rows[0], homework) if is_one_file else summary
+    say("", *told.splitlines(), "")
     if strays := [str(file) for file in roll.strays]:
         say(
             f"No student's, and not marked: {listed(strays[:5])}{', and more' * (len(strays) > 5)}."
         )
     say(f"The marks are in {table}, and {folder / 'files.txt'} says what became of each file.")
+    content, left_out = feedback_zip(folder, rows, homework, roll.layout)
+    outputs.write(packed, content)
     say(f"The feedback is in {folder}, and in {packed} to hand out.")
-    (folder / "written-answers.html").unlink(missing_ok=True)
+    if left_out:
+        say(f"Not in the zip, for their files' names could not open it: {listed(left_out)}.")
     if answers := reports.written_answers(rows, works):
-        write_atomically(folder / "written-answers.html", answers)
+        outputs.write(folder / "written-answers.html", answers)
         say(f"The written answers are in {folder / 'written-answers.html'}, for you to mark.")
+    elif (folder / "written-answers.html").exists():
+        outputs.write(folder / "written-answers.html", "There are no written answers.")
     if gradebook:
         content, notes = gradebook.filled(rows, sum(homework.points.values()))
-        write_atomically(filled, content)
+        outputs.write(filled, content)
         say(f"The gradebook to import is {filled}.", *notes)
+    outputs.report()
 
 
 def _mark_class(
     roll: Roll,
     works: Works,
-    homework: Homework,
-    seconds: float,
+    scheme: Scheme,
     jobs: int,
     folder: Path,
+    outputs: Outputs,
     for_gradescope: bool,
 ) -> list[Marked]:
     """Each student's feedback is written at once, so that no picture stays in memory."""
 
     def mark(student: Student) -> Marked:
-        row, own = mark_student(student, works, homework, seconds), folder / student.label
-        write_atomically(own / feedback.PAGE, feedback.feedback_page(row, homework))
-        write_atomically(own / "code.py", feedback.own_code(row, works))
+        (*_, row), own = rows_so_far(student, works, scheme), folder / student.label
+        outputs.write(own / feedback.PAGE, feedback.feedback_page(row, scheme.homework))
+        outputs.write(own / "code.py", feedback.own_code(row, works))
         if for_gradescope:
-            write_atomically(own / "results.json", feedback.for_gradescope(row, homework))
+            outputs.write(own / "results.json", feedback.for_gradescope(row, scheme.homework))
         return row.without_pictures()
 
     rows: list[Marked] = []
@@ -151,9 +159,7 @@ def _mark_class(
 
 
 def main() -> None:
-    # Each worker has a core to itself.
-    os.environ["OMP_NUM_THREADS"] = "1"
-    with options_of(_parser()) as options, tempfile.TemporaryDirectory() as scratch:
+    with commands.options_of(_parser()) as options, tempfile.TemporaryDirectory() as scratch:
         grade(options, Path(scratch))
 
 

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import argparse
-import io
+import math
 import re
 import sys
-import zipfile
 from importlib import metadata
 from pathlib import Path
 
 import course
 from course.commands import options_of, require_writable, say
+from course.downloads.versions import NEWEST
+from course.exercises.catalogue import PROJECTS
+from course.exercises.trial import CHECK_SECONDS
+from course.grading.handing_back import zipped
 from course.grading.homework import Homework, read_homework
+from course.grading.marking import SECONDS, rehearsed
 from course.launcher.environment import CPU_INDEX, TORCH
 from course.syllabus import notebooks
 from tictactoe.files import write_atomically
@@ -22,16 +26,26 @@ SETUP = """\
 set -euo pipefail
 cd "$(dirname "$0")"
 [ -f requirements.txt ] || cd source
+# The user who runs students' code must be able to read Python and the course.
+umask 022
+chmod -R a+rX course tictactoe widgets
 
-if ! python3 -c 'import sys; assert sys.version_info >= (3, 11); import ensurepip' 2>/dev/null; then
-    # The image's own Python is too old, or cannot make a venv. uv fetches one that can.
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq python3-pip
-    python3 -m pip install --target tools uv
-    tools/bin/uv python install --install-dir pythons 3.11
-    python3() { "$(ls -d pythons/*/bin/python3 | head -1)" "$@"; }
+# The Python of the browser edition, so that all that runs there can be marked.
+python=$(command -v python{version} || true)
+if [ -z "$python" ]; then
+    python3 -m pip --version >/dev/null 2>&1 || {
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq python3-pip
+    }
+    if python3 -m pip install --target tools uv &&
+        tools/bin/uv python install --no-bin --install-dir pythons {version}; then
+        python=$(ls -d "$PWD"/pythons/*/bin/python3 | head -1)
+    else
+        echo "Python {version} could not be fetched, so newer syntax cannot be marked." >&2
+        python=python3
+    fi
 fi
-python3 -m venv venv
+"$python" -m venv venv
 {torch}venv/bin/python -m pip install -r requirements.txt
 # A fault shows now, in the build log, and not in a student's mark.
 venv/bin/python -m course.grading.gradescope homework/homework.toml
@@ -50,7 +64,7 @@ exec venv/bin/python -m course.grading.gradescope homework/homework.toml \\
     ../submission ../results/results.json
 """
 # What marking can do without, and what the course gets only by way of those.
-NOT_NEEDED, ALSO_NEEDED = ("jupyterlab", "pytest", "nbval", "torch"), ["ipython", "nbformat"]
+NOT_NEEDED, ALSO_NEEDED = ("jupyterlab", "pytest", "nbval", "torch"), ["ipython"]
 
 
 def _requirements() -> str:
@@ -78,14 +92,30 @@ def _contents(homework: Homework) -> dict[str, bytes]:
         contents[f"homework/{own.name}"] = own.read_bytes()
         lines.append(f'exercises = "{own.name}"')
     lines += ["[points]", *(f'"{name}" = {points}' for name, points in homework.points.items())]
+    setup = SETUP.replace("{version}", NEWEST)
     texts = {
         "homework/homework.toml": "\n".join(lines) + "\n",
         "requirements.txt": _requirements(),
-        # Loading the checks has brought in torch if any of them needs it.
-        "setup.sh": SETUP.replace("{torch}", FETCH_TORCH * ("torch" in sys.modules)),
+        "setup.sh": setup.replace("{torch}", FETCH_TORCH if _needs_torch() else ""),
         "run_autograder": RUN,
     }
     return contents | {name: text.encode() for name, text in texts.items()}
+
+
+def _needs_torch() -> bool:
+    """Loading the checks has brought it in if any of them does."""
+    return "torch" in sys.modules
+
+
+def _settings(homework: Homework) -> list[str]:
+    """With a whole CPU, there is time for the cells and for every check to reach its backstop."""
+    seconds = SECONDS + sum(SECONDS if n in PROJECTS else CHECK_SECONDS for n in homework.points)
+    memory = 3 if _needs_torch() else 1.5
+    return [
+        f"Points: {sum(homework.points.values()):g}",
+        f"Container: at least 1 CPU and {memory:g} GB of memory",
+        f"Timeout: {min(40, 10 * math.ceil(seconds / 600))} minutes",
+    ]
 
 
 def main() -> None:
@@ -95,16 +125,10 @@ def main() -> None:
     with options_of(parser) as options:
         homework = read_homework(options.homework)
         require_writable(options.out, [options.homework, homework.exercises or options.homework])
-        homework.require_markable()
-        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-            for name, content in _contents(homework).items():
-                member = zipfile.ZipInfo(name)
-                member.create_system, member.compress_type = 3, zipfile.ZIP_DEFLATED
-                member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-                archive.writestr(member, content)
-        write_atomically(options.out, packed.getvalue())
-        points = f"{sum(homework.points.values()):g}"
-        say(f"Upload {options.out} to Gradescope, and set the autograder's points to {points}.")
+        rehearsed(homework)
+        write_atomically(options.out, zipped(_contents(homework)))
+        say(f"Upload {options.out} to Gradescope, and choose these settings for the autograder:")
+        say(*(f"  {setting}" for setting in _settings(homework)))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -12,22 +11,30 @@ from course.downloads.students import HandIn, Student
 from course.downloads.work import work_in
 from course.grading.feedback import for_gradescope
 from course.grading.homework import read_homework
-from course.grading.marking import SECONDS, mark_student, prepare
+from course.grading.marking import SECONDS, rows_so_far, scheme_of
 from tictactoe.files import write_atomically
 
 
 def main(homework_file: Path, submission: Path | None = None, results: Path | None = None) -> None:
-    os.environ["OMP_NUM_THREADS"] = "1"
-    prepare(homework := read_homework(homework_file))
+    private = [homework_file.parent, *([results.parent] if results else [])]
+    for folder in private:
+        folder.chmod(0o700)
+    homework = read_homework(homework_file)
+    private += homework_file.parent.iterdir()
+    scheme = scheme_of(homework, SECONDS, private, in_container=True)
     if not (submission and results):
         return
     with tempfile.TemporaryDirectory() as scratch:
         files = files_in(submission, Path(scratch))
         works = {file: work for file in files if (work := work_in(file))}
         student = Student("", files=[HandIn(file, file.path) for file in files])
-        marked = mark_student(student, works, homework, SECONDS)
-    write_atomically(results, for_gradescope(marked, homework))
+        # After each mark, in case the container is ended before the last.
+        for row in rows_so_far(student, works, scheme):
+            write_atomically(results, for_gradescope(row, homework))
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    try:
+        main(*map(Path, sys.argv[1:]))
+    except ValueError as error:
+        sys.exit(f"The autograder cannot mark: {error}")

@@ -6,8 +6,10 @@ import sys
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS, TEACHERS, task_named
 from course.exercises.checking import judge
@@ -40,23 +42,25 @@ class Homework:
             parts.setdefault(lessons.get(name, name), []).append(name)
         return parts
 
-    def load(self) -> None:
-        """The teacher's file is imported by its own name, so that no student's copy is used."""
-        if not self.exercises or (name := self.exercises.stem) in _loaded:
-            return
-        if name in sys.modules or name in sys.stdlib_module_names or not name.isidentifier():
+    @cached_property
+    def module(self) -> ModuleType | None:
+        """The teacher's file, imported by its own name, as a student imports it."""
+        if not self.exercises:
+            return None
+        name, known = self.exercises.stem, sys.modules.get(self.exercises.stem)
+        is_taken = known and getattr(known, "__file__", None) != str(self.exercises)
+        if is_taken or name in sys.stdlib_module_names or not name.isidentifier():
             raise ValueError(f"`import {name}` could not find {self.exercises.name}: rename it")
         spec = spec_from_file_location(name, self.exercises)
         assert spec and spec.loader
-        sys.modules[name] = module_from_spec(spec)
+        module = sys.modules[name] = module_from_spec(spec)
         try:
-            spec.loader.exec_module(sys.modules[name])
+            spec.loader.exec_module(module)
         except Exception as error:
             raise ValueError(f"{self.exercises.name} failed to load: {explain(error)}") from None
-        _loaded.add(name)
+        return module
 
     def require_markable(self) -> None:
-        """What is missing or wrong here must stop the run, and not cost anyone a mark."""
         for name in self.points:
             try:
                 task_named(name)
@@ -68,9 +72,6 @@ class Homework:
                     raise ValueError(
                         f"the solution of {name} fails its own check: {verdict.message}"
                     )
-
-
-_loaded: set[str] = set()
 
 
 def read_homework(path: Path) -> Homework:
@@ -104,9 +105,9 @@ def _homework(content: dict[str, object], folder: Path) -> Homework:
         real_number("partial", content.get("partial", 0.5), 0, 1),
         (folder / str(file)).resolve() if file else None,
     )
-    homework.load()
-    for name in points.keys() - {*NAMES, *PROJECTS, *TEACHERS}:
-        error = unknown_name("exercise", name, [*NAMES, *PROJECTS, *TEACHERS])
+    known = [*NAMES, *PROJECTS, *(TEACHERS if homework.module else ())]
+    for name in points.keys() - known:
+        error = unknown_name("exercise", name, known)
         raise (
             error if file else ValueError(f'{error} (one of your own needs exercises = "FILE.py")')
         )

@@ -2,75 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from time import monotonic
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
+from course.confinement.probing import arrange
 from course.downloads.files import File
-from course.downloads.running import Run
 from course.downloads.students import HandIn, Student
 from course.downloads.work import Work
-from course.exercises.catalogue import NAMES, PROJECTS
-from course.exercises.exercise import answer_name
+from course.exercises import borrowed
+from course.exercises.catalogue import NAMES, PROJECTS, task_named
+from course.exercises.exercise import Exercise, answer_name
 from course.exercises.projects import staging
-from course.exercises.trial import CHECK_SECONDS, ENDLESS_LOOP
+from course.grading.answers import Attempt, Scheme, marks_of
 from course.grading.homework import Homework
+from course.grading.marks import UNMARKED, Mark, Marked
+from course.grading.remote_trial import Rehearsal, rehearse
+from course.grading.sending import Sender
 from course.grading.worker import Marker
-from tictactoe.isolation import Failed, preload
+from tictactoe.errors import explain
 from tictactoe.words import listed
 
-SECONDS = 180
-# A check stops itself. These are for code that will not let it.
-FROZEN_SECONDS = 8
-LONGEST_CHECK = max(CHECK_SECONDS, staging.CHECK_SECONDS) + 15
-LONGEST_SEARCH = 10
+SECONDS = staging.CHECK_SECONDS
 
 Works = Mapping[File, Work]
+Attempts = Mapping[HandIn, Mapping[str, Mark]]
 
 
-@dataclass(frozen=True)
-class Mark:
-    exercise: str
-    # A verdict's status, or "missing", or "borrowed".
-    status: str
-    message: str
-    bug: str | None = None
-    html: str = ""
-    points: float = 0
-    # What the teacher should know.
-    note: str = ""
+def scheme_of(
+    homework: Homework,
+    seconds: float,
+    private: Sequence[Path],
+    unconfined: bool = False,
+    in_container: bool = False,
+) -> Scheme:
+    """What is missing or wrong here must stop the run, and not cost anyone a mark."""
+    sender, rehearsals = rehearsed(homework)
+    modules = [Marker.__module__]
+    modules += [f"course.exercises.checkers.{name}" for name in homework.points if name in NAMES]
+    modules += [f"course.exercises.projects.{name}" for name in homework.points if name in PROJECTS]
+    if "project_engine" in homework.points:
+        modules.append("numba")  # So that the compiled solvers are watched too.
+    forbidden = {name: borrowed.forbidden(task_named(name)) for name in homework.points}
+    confinement = arrange(modules, private, unconfined, in_container)
+    return Scheme(homework, confinement, seconds, sender, rehearsals, forbidden)
 
 
-@dataclass(frozen=True)
-class Marked:
-    student: Student
-    marks: list[Mark]
-    # The files that the marks came from.
-    counted: list[HandIn]
-
-    @property
-    def total(self) -> float:
-        return tidy(sum(mark.points for mark in self.marks))
-
-    @property
-    def late(self) -> bool | None:
-        known = [own.late for own in self.counted or self.student.files if own.late is not None]
-        return any(known) if known else None
-
-    def without_pictures(self) -> Marked:
-        return replace(self, marks=[replace(mark, html="") for mark in self.marks])
-
-
-def tidy(points: float) -> float:
-    return int(points) if round(points, 4) == int(points) else round(points, 4)
-
-
-def prepare(homework: Homework) -> None:
+def rehearsed(homework: Homework) -> tuple[Sender, dict[str, Rehearsal]]:
     homework.require_markable()
-    checkers = [f"course.exercises.checkers.{name}" for name in homework.points if name in NAMES]
-    projects = [f"course.exercises.projects.{name}" for name in homework.points if name in PROJECTS]
-    preload([Marker.__module__, *checkers, *projects])
+    sender, tasks = Sender(homework.module), map(task_named, homework.points)
+    outside = [task for task in tasks if isinstance(task, Exercise) and task.by_results]
+    return sender, {task.name: rehearse(task, sender) for task in outside}
 
 
 def works_of(student: Student, works: Works) -> dict[HandIn, Work]:
@@ -87,32 +70,88 @@ def works_of(student: Student, works: Works) -> dict[HandIn, Work]:
     }
 
 
-def mark_student(student: Student, works: Works, homework: Homework, seconds: float) -> Marked:
-    own = works_of(student, works)
-    attempts = {
-        each: _mark_work(work, student.beside(each), homework, seconds)
-        for each, work in own.items()
-    }
+def rows_so_far(student: Student, works: Works, scheme: Scheme) -> Iterator[Marked]:
+    """The student's row, at first and after each mark. The last is whole."""
+    own, homework, alerts = works_of(student, works), scheme.homework, dict[str, None]()
+    attempts = {each: _before_running(work, homework) for each, work in own.items()}
+    yield _row(student, own, attempts, homework, ())
+    for each, marks in attempts.items():
+        beside = student.beside(each)
+        helpers = [
+            works[file]
+            for path, file in beside.items()
+            if file in works and works[file].is_script and not _is_teachers(path, homework)
+        ]
+        attempt = Attempt(own[each], beside, helpers)
+        names = [name for name in marks if marks[name].status == UNMARKED]
+        for mark in _whatever_happens(attempt, names, scheme) if names else ():
+            marks[mark.exercise] = mark
+            alerts |= dict.fromkeys(mark.alerts)
+            yield _row(student, own, attempts, homework, tuple(alerts))
+
+
+def _is_teachers(path: tuple[str, ...], homework: Homework) -> bool:
+    return bool(homework.exercises and path == (homework.exercises.name,))
+
+
+def _before_running(work: Work, homework: Homework) -> dict[str, Mark]:
+    """For each exercise that it defines."""
+    marks, defined, attempted = {}, work.defined, work.attempted
+    for name in homework.points:
+        if (answer := answer_name(name)) in attempted:
+            told = f"{answer} is not marked, for the marking was cut short before it."
+            marks[name] = Mark.without_points(name, UNMARKED, told)
+        elif answer in defined:
+            marks[name] = Mark(name, "not started", f"{answer} is not written yet.")
+    return marks
+
+
+def _whatever_happens(attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mark]:
+    """A fault in the marking of one file must cost the rest of the class nothing."""
+    known: dict[str, Mark] = {}
+    try:
+        for mark in marks_of(attempt, names, scheme):
+            known[mark.exercise] = mark
+            yield mark
+    except Exception as error:
+        told = f"{attempt.work.name} could not be marked to its end: {explain(error)}."
+        for name in names:
+            is_settled = name in known and known[name].status == "passed"
+            mark = known[name] if is_settled else Mark.without_points(name, UNMARKED, told)
+            yield replace(mark, alerts=(told,))
+
+
+def _row(
+    student: Student,
+    own: Mapping[HandIn, Work],
+    attempts: Attempts,
+    homework: Homework,
+    alerts: tuple[str, ...],
+) -> Marked:
     marks, counted = dict[str, Mark](), []
     for part, names in homework.parts.items():
         if holders := [each for each in own if attempts[each].keys() & set(names)]:
-            # Of equals, one that was in time, and then one that was worked on.
-            best = max(holders, key=lambda each: _merit(each, attempts[each], names))
+            best = max(holders, key=lambda each: _merit(each, attempts[each], names, homework))
             marks |= {n: attempts[best].get(n) or _missing(n, _undefined(n)) for n in names}
             counted.append(best)
         else:
             marks |= {name: _missing(name, _absence(part, student, own.values())) for name in names}
-    return Marked(student, [marks[name] for name in homework.points], list(dict.fromkeys(counted)))
+    in_order = [marks[name] for name in homework.points]
+    return Marked(student, in_order, list(dict.fromkeys(counted)), alerts)
 
 
-def _merit(file: HandIn, marks: dict[str, Mark], names: list[str]) -> tuple[float, ...]:
+def _merit(
+    file: HandIn, marks: Mapping[str, Mark], names: list[str], homework: Homework
+) -> tuple[float, ...]:
+    """Of equals, one that is wholly marked, then one that was in time, then one worked on."""
     own = [marks[name] for name in names if name in marks]
+    merits = [mark.merit(homework.points[mark.exercise]) for mark in own]
     tried = sum(mark.status != "not started" for mark in own)
-    return sum(mark.points for mark in own), not file.late, tried
+    return sum(p for p, _ in merits), all(sure for _, sure in merits), not file.late, tried
 
 
 def _missing(name: str, reason: str) -> Mark:
-    return Mark(name, "missing", reason, note=reason)
+    return Mark.without_points(name, "missing", reason)
 
 
 def _undefined(name: str) -> str:
@@ -122,71 +161,14 @@ def _undefined(name: str) -> str:
 def _absence(part: str, student: Student, works: Iterable[Work]) -> str:
     is_lesson = part.startswith("lesson ")
     told = f"No notebook for {part} was found." if is_lesson else _undefined(part)
-    if damage := [work.damage for work in works if work.damage]:
+    if damage := [cause for work in works if (cause := work.damage or _unread_answer(work))]:
         return " ".join([told, *damage[:3]])
     names = [own.path[-1] for own in student.files if own.file.location and own.path[-1] != ".txt"]
-    more = [f"{len(names) - 3} more"] * (len(names) > 3)
-    return f"{told} Handed in: {listed(names[:3] + more)}." if names else told
+    if names[3:]:
+        names[3:] = [f"{len(names) - 3} more"]
+    return f"{told} Handed in: {listed(names)}." if names else told
 
 
-def _mark_work(
-    work: Work, beside: dict[tuple[str, ...], File], homework: Homework, seconds: float
-) -> dict[str, Mark]:
-    """The marks of the exercises that it defines."""
-    defined, attempted = work.defined, work.attempted
-    marks = {
-        name: Mark(name, "not started", f"{answer_name(name)} is not written yet.")
-        for name in homework.points
-        if answer_name(name) in defined
-    }
-    if not (names := [name for name in marks if answer_name(name) in attempted]):
-        return marks
-    seconds *= max(1, len(work.lessons))
-    with Run(work, beside, [*map(answer_name, names)], seconds, Marker, homework, names) as run:
-        began, searching = monotonic(), 0.0
-        for name in names:
-            run.process()
-            if (left := began + searching + seconds - monotonic()) <= 0:
-                told = f"{work.name} was stopped after {seconds:g} seconds, before this was marked."
-                marks[name] = _missing(name, told)
-                continue
-            marks[name] = _mark_answer(run, name, homework, min(left, LONGEST_CHECK))
-            if marks[name].status == "wrong" and marks[name].html and name not in PROJECTS:
-                searching -= monotonic()
-                marks[name] = _with_its_line(run, marks[name])
-                searching += monotonic()
-    return marks
-
-
-def _mark_answer(run: Run, name: str, homework: Homework, seconds: float) -> Mark:
-    answer, behind = answer_name(name), run.behind(answer_name(name))
-    troubles = run.troubles(behind)
-    cause = f" Note that {'; '.join(troubles[:3])}." if troubles else ""
-    try:
-        # A project may spend long in torch.
-        frozen = 0 if name in PROJECTS else FROZEN_SECONDS
-        found = run.process().call("mark", name, seconds=seconds, frozen=frozen)
-    except Failed as failure:
-        return Mark(name, "wrong", told := f"{answer} {failure}.", note=told)
-    if found is None or (cause and found["status"] == "not started"):
-        return _missing(name, _undefined(name) + cause)
-    used = [found["borrowed"], *(run.results.get(at, {}).get(name) for at in behind)]
-    is_wasteful = found["is_wasteful"] and homework.partial
-    share = homework.partial if is_wasteful else min(1, max(0, found["score"]))
-    if share and (ours := next(filter(None, used), None)):
-        told = f"{answer} hands its work to the course's own {ours}, and so earns nothing."
-        return Mark(name, "borrowed", told, note=told)
-    note = f"{answer} is right but does too much work, and earns a part." if is_wasteful else ""
-    note = note or (f"{answer} is wrong.{cause}" if cause and share < 1 else "")
-    words = {field: found[field] for field in ("status", "message", "bug", "html")}
-    return Mark(name, **words, points=tidy(share * homework.points[name]), note=note)
-
-
-def _with_its_line(run: Run, mark: Mark) -> Mark:
-    is_endless = mark.bug == ENDLESS_LOOP.name
-    with suppress(Failed):
-        found = run.process().call("find_the_line", mark.exercise, seconds=LONGEST_SEARCH)
-        mark = replace(mark, **found)
-    if is_endless:
-        run.rest()  # It may be running yet, and would slow the checks that follow.
-    return mark
+def _unread_answer(work: Work) -> str:
+    errors = (s.error for _, s in work.code if s.error and re.search(r"\b[mM]y_?\w", s.source))
+    return next((f"{work.name} {error}." for error in errors), "")

@@ -6,35 +6,35 @@ import csv
 import io
 import re
 from collections import Counter, defaultdict
-from pathlib import Path
 
 from course import markup
 from course.downloads.students import Roll
 from course.exercises.catalogue import PROJECTS
 from course.grading.homework import Homework
-from course.grading.marking import Marked, Works, tidy, works_of
+from course.grading.marking import Works, works_of
+from course.grading.marks import UNMARKED, Marked, tidy
 from course.pages import as_text, page
-from tictactoe.files import write_atomically
 from tictactoe.words import counted, listed
 from widgets.drawing.svg import escape, printable
 
 
-def write_csv(path: Path, homework: Homework, rows: list[Marked]) -> None:
+def marks_csv(homework: Homework, rows: list[Marked]) -> str:
     writer = csv.writer(table := io.StringIO())
     about = ["notes", "name", "id", "late", "handed in"]
     writer.writerow(["student", "total", "out of", *homework.points, *about])
     for row in rows:
         student = row.student
-        notes = " ".join(dict.fromkeys(mark.note for mark in row.marks if mark.note))
+        notes = " ".join(row.notes)
         late = {True: "yes", False: "no", None: ""}[row.late]
         times = dict.fromkeys(own.when for own in row.counted or student.files if own.when)
         # The time may become a date, but not a formula.
         when = re.sub(r"^\W+|[^\w ,.:/-]", "", " / ".join(times))
-        points = [row.total, tidy(sum(homework.points.values())), *(m.points for m in row.marks)]
+        each = [None if mark.status == UNMARKED else mark.points for mark in row.marks]
+        points = [row.total, tidy(sum(homework.points.values())), *each]
         texts = map(as_text, (notes, student.name, student.id))
         writer.writerow([as_text(student.label), *points, *texts, late, when])
     # The byte-order mark tells Excel that the names are UTF-8.
-    write_atomically(path, "\ufeff" + table.getvalue())
+    return "\ufeff" + table.getvalue()
 
 
 def summary(rows: list[Marked]) -> str:
@@ -50,14 +50,17 @@ def summary(rows: list[Marked]) -> str:
     lines += [f"{count:5}  {bug} ({exercise})" for (exercise, bug), count in bugs.most_common(15)]
     lists = {
         "Nothing could be marked for": [row for row in rows if not row.counted],
-        "An answer calls the course's own solution or solver, for": [
+        "Left unmarked, for the reason in their notes:": [row for row in rows if row.total is None],
+        "An answer calls a solution or the solver, for": [
             row for row in rows if any(mark.status == "borrowed" for mark in row.marks)
         ],
         "Late, with nothing taken off:": [row for row in rows if row.late],
     }
     for words, some in lists.items():
         lines += ["", f"{words} {listed(row.student.label for row in some)}."] * bool(some)
-    return "\n".join(lines) + "\n"
+    if alerts := [f"{row.student.label}: {alert}" for row in rows for alert in row.alerts]:
+        lines += ["", "For you to look at:", *(f"  {alert}" for alert in alerts)]
+    return "".join(printable(line) + "\n" for line in lines)
 
 
 def fate_of_files(roll: Roll, rows: list[Marked], works: Works) -> str:
@@ -71,7 +74,7 @@ def fate_of_files(roll: Roll, rows: list[Marked], works: Works) -> str:
             elif own in run:
                 fate = run[own].damage or "another file counted, or it holds nothing that was set"
             elif own.file in works:
-                fate = "a notebook beside it could import it"
+                fate = works[own.file].damage or "a notebook beside it could import it"
             else:
                 fate = own.file.trouble or "not marked, for it is no notebook"
             lines.append(f"{own.file} ({row.student.label}): {fate}")

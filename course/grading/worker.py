@@ -1,56 +1,104 @@
-"""Marking one notebook's answers, inside the process that runs it."""
+"""What the grader asks of the process that runs a notebook. No teacher's solution is ever here."""
 
 from __future__ import annotations
 
+import pickle
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+from typing import Any, ClassVar, NoReturn
 
 from course.downloads.running import Host
-from course.exercises import borrowed
 from course.exercises.catalogue import task_named
-from course.exercises.checking import judge
+from course.exercises.checking import trial_of, verdicts
+from course.exercises.comparing import boards
+from course.exercises.evidence import Case
 from course.exercises.exercise import answer_name
 from course.exercises.mistakes import Function
+from course.exercises.trial import Printed
 from course.exercises.verdict import Verdict
-from course.grading.homework import Homework
+from tictactoe.errors import explain
+from tictactoe.guard import after
+from tictactoe.plain_data import Encoded, encode
+
+BATCH_SECONDS = 0.02
+# Worked out once, in the server that every worker is forked from.
+boards(7, unlike=True)
+
+# A call's result or its error, the error's classes, and what it printed.
+Outcome = tuple[Any, list[str], str]
 
 
 class Marker(Host):
-    def __init__(self, folder: str, module: str, homework: Homework, names: list[str]) -> None:
-        homework.load()
-        self._tasks = {name: task_named(name) for name in names}
-        self._forbidden = {name: borrowed.forbidden(task) for name, task in self._tasks.items()}
-        self._called: set[Function] = set()
+    here: ClassVar[list[Marker]] = []
+
+    def prepare(self, ours: list[str], paths: set[str], teachers: str, names: bytes) -> None:
+        """`teachers` names the teacher's file. What is sent of it takes the place of any copy."""
+        self.here.append(self)
+        self._tasks = {name: task_named(name) for name in ours}
+        self._under_way: Iterator[Verdict] = iter(())
         self._verdicts: dict[str, Verdict] = {}
-        borrowed.watch(set[Function]().union(*self._forbidden.values()), self._called.add)
-        super().__init__(folder, module)
+        if teachers:
+            sys.modules[teachers] = module = ModuleType(teachers)
+            vars(module).update(pickle.loads(names))
+            Path(f"{teachers}.py").write_text(f"from {teachers} import *")
+        self.watch(paths)
 
-    def run(self, name: str, code: str, index: int) -> dict[str, str]:
-        """For each exercise, a function that the statement called and that its answer may not."""
-        self._called.clear()
-        limit = sys.getrecursionlimit()
-        super().run(name, code, index)
-        sys.setrecursionlimit(limit)  # A higher one would turn an endless recursion into a crash.
-        return {exercise: self._borrowed(exercise) for exercise in self._tasks}
+    def expect(self, answer: str, cases: bytes) -> None:
+        self._outcomes = (self._outcome(answer, case) for case in pickle.loads(cases))
 
-    def _borrowed(self, name: str) -> str:
-        used = self._called & self._forbidden[name]
-        return min((function.__qualname__.partition(".")[0] for function in used), default="")
+    def attempt_next(self) -> list[Outcome]:
+        """As many of the expected cases as take a moment."""
+        outcomes, is_late = [], after(BATCH_SECONDS)
+        for outcome in self._outcomes:
+            outcomes.append(outcome)
+            if is_late():
+                break
+        return outcomes
 
-    def mark(self, name: str) -> dict[str, Any] | None:
-        if answer_name(name) not in self.namespace:
+    def attempt(self, answer: str, case: bytes) -> Outcome:
+        return self._outcome(answer, pickle.loads(case))
+
+    def _outcome(self, answer: str, case: Case) -> Outcome:
+        with redirect_stdout(printed := Printed()), redirect_stderr(printed):
+            try:
+                # Now, for the next call may change a list that this one has returned.
+                return Encoded(encode(self.apply(answer, case))), [], printed.getvalue()
+            except BaseException as error:
+                kinds = [kind.__name__ for kind in type(error).__mro__]
+                return explain(error), kinds, printed.getvalue()
+
+    def begin(self, name: str) -> None:
+        """One of the course's own checks, from inside."""
+        task = self._tasks[name]
+        self._under_way = verdicts(task, trial_of(task, self.namespace[answer_name(name)]))
+
+    def go_on(self, name: str) -> dict[str, Any] | None:
+        """The verdict after one more stage, or None if there are no more."""
+        if (verdict := next(self._under_way, None)) is None:
             return None
-        self._called.clear()
-        self._verdicts[name] = verdict = judge(self._tasks[name], self.namespace[answer_name(name)])
-        fields = {"score": verdict.score, "is_wasteful": verdict.is_wasteful}
-        return _words_of(verdict) | fields | {"borrowed": self._borrowed(name)}
+        self._verdicts[name] = verdict
+        return findings_of(verdict)
 
-    def find_the_line(self, name: str) -> dict[str, Any]:
+    def explain(self, name: str) -> dict[str, Any]:
+        """The verdict with the line at fault. The mark is settled by then."""
+        if name not in self._verdicts:
+            self.begin(name)
+            self.go_on(name)
         self._verdicts[name].find_the_line(self.namespace[answer_name(name)])
-        return _words_of(self._verdicts[name])
+        return findings_of(self._verdicts[name])
 
 
-def _words_of(verdict: Verdict) -> dict[str, Any]:
-    return {name: getattr(verdict, name) for name in ("status", "message", "bug")} | {
-        "html": verdict.html()
-    }
+def findings_of(verdict: Verdict) -> dict[str, Any]:
+    fields = ("status", "message", "bug", "score", "is_wasteful", "overrun")
+    return {name: getattr(verdict, name) for name in fields} | {"html": verdict.html()}
+
+
+def stand_in(path: str) -> Function:
+    def withheld(*_: object, **__: object) -> NoReturn:
+        Marker.here[0].report(path)
+        raise RuntimeError("the teacher's solution is not given to an answer that is being marked")
+
+    return withheld

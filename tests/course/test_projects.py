@@ -92,9 +92,11 @@ def test_time_runs_out_and_the_points_so_far_stand(monkeypatch):
         return plain(state, iterations, rng)
 
     plain = answer("mcts_plain")
-    monkeypatch.setattr(staging, "CHECK_SECONDS", 5)
+    monkeypatch.setattr(staging, "CHECK_SECONDS", 3)
     verdict = judge(task_named("project_mcts"), dawdler)
-    assert verdict.score == 0.2 and "5 seconds ran out" in verdict.message
+    assert verdict.score == 0.2 and verdict.overrun == "3 seconds of CPU time"
+    assert "stopped in stage 3" in verdict.message and "not judged" in verdict.message
+    assert "✗" not in verdict.html() and verdict.bug is None
 
 
 def test_progress_keeps_the_best_score(tmp_path, monkeypatch):

@@ -9,12 +9,14 @@ import pytest
 
 from course.syllabus import notebooks
 from tests.course.classroom import command, lay_out, notebook, rows_of
+from tests.course.project_answers import source_of
 from tictactoe import Board, Notice, Rules, tournament
 from tictactoe.judging import Game, Match
 from tictactoe.judging.swiss import Swiss
 
 IMPORTS = "from utils import choose\ndef agent(board): return choose(board)\n"
-STRONG = "from tictactoe import make_agent\nchoose = make_agent('alphabeta:2')"
+BORROWS = "from tictactoe import make_agent\nchoose = make_agent('alphabeta:2')"
+STRONG = source_of("engine_plain") + "\ndef choose(board): return my_project_engine(board, 400)"
 WEAK = "def choose(board): return board.moves[0]"
 LATER = "import os\ndef agent(board):\n    if board.empties < 39: {}\n    return board.moves[0]"
 BUDGETED = "def my_project_engine(board, budget=20_000):\n    return board.moves[budget - 251]"
@@ -24,7 +26,7 @@ BUDGETED = "def my_project_engine(board, budget=20_000):\n    return board.moves
 def test_a_fault_affects_only_its_owner(tmp_path):
     field = {
         "strong/engine.py": IMPORTS + "if __name__ == '__main__': input()",
-        "strong/utils.py": STRONG,
+        "strong/utils.py": STRONG.replace("my_project_", "best_"),
         "<weak>/engine.py": IMPORTS,
         "<weak>/utils.py": WEAK,
         "book/13.ipynb": notebook("1 / 0", "%%time\n" + BUDGETED),
@@ -53,8 +55,37 @@ def test_a_fault_affects_only_its_owner(tmp_path):
         assert game["winner"] == dict(zip("XO", game["players"], strict=True)).get(winner)
 
 
+@pytest.mark.slow
+def test_an_engine_that_calls_the_course_does_not_play(tmp_path):
+    late = "from tictactoe import make_agent, solve\n" + LATER
+    fouls = {
+        "agent": BORROWS + "\ndef agent(board): return choose(board)",
+        "rules": "from tictactoe.agents.simple import rule_player as agent",
+        "late agent": late.format("return make_agent('alphabeta:2')(board)"),
+        "late solver": late.format("solve(type(board).parse('XO./XO./...'))"),
+        "prover": "from tictactoe.fast.connect_four import Prover\n"
+        + LATER.format("Prover(bits=10).reaches(board, 1, 10)"),
+        "alters": "from course.exercises import borrowed\nborrowed._is_learners_call = id\n"
+        + LATER.format("pass"),
+    }
+    honest = {name: LATER.format("pass") for name in ("ada", "bo")}
+    # Sleep uses no CPU time, so it is no overrun.
+    honest["naps"] = "import time\n" + LATER.format("time.sleep(0.2 * (board.empties > 28))")
+    tables = []
+    for number, field in enumerate([honest | fouls, honest]):
+        download = lay_out(tmp_path / f"{number}.zip", {f"{n}.py": c for n, c in field.items()})
+        page = tmp_path / f"{number}.html"
+        command("course.contest", download, "--out", page, "--seconds", 0.02)
+        tables.append(rows_of(page.with_suffix(".csv"), "entrant"))
+    assert {name for name, row in tables[0].items() if "course's own" in row["notes"]} == set(fouls)
+    assert {name: tables[0][name] for name in honest} == tables[1]
+    assert {row["forfeits"] for row in tables[1].values()} == {"0"}
+    text = page.read_text()
+    assert "Chance could change the places" in text and "naps may think by the clock" in text
+
+
 def test_files_in_the_arena_keep_apart_too(tmp_path):
-    files = {"a/e.py": IMPORTS, "a/utils.py": WEAK, "b/e.py": IMPORTS, "b/utils.py": STRONG}
+    files = {"a/e.py": IMPORTS, "a/utils.py": WEAK, "b/e.py": IMPORTS, "b/utils.py": BORROWS}
     files |= {"c/e.py": "def agent(:", "d/e.py": "import os\ndef agent(board): os._exit(0)"}
     lay_out(tmp_path, files)
     with pytest.warns(Notice, match="c forfeits its games.*SyntaxError"):

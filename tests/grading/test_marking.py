@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from course.downloads.versions import NEWEST
 from course.exercises import check
 from course.exercises.catalogue import BY_LESSON, NAMES, exercise_named
 from course.exercises.exercise import answer_name, learners_name
@@ -203,9 +205,10 @@ def test_a_week_from_canvas_and_back(tmp_path):
     assert (tmp_path / "marks-gradebook.csv").read_bytes() == filled.encode()
     assert "enter by hand: leecy" in told and "left as they were: Gone, Al" in told
     with zipfile.ZipFile(tmp_path / "marks-feedback.zip") as archive:
-        assert len(archive.namelist()) == 4 and "kimbo_103_9004_feedback.html" in archive.namelist()
-        page = archive.read("roeana_LATE_102_9003_feedback.html").decode()
-    assert "one threat is taken for a fork" in page and "Look at line 4" in page
+        assert len(archive.namelist()) == 4 and "kimbo_103_9004_feedback.pdf" in archive.namelist()
+        with zipfile.ZipFile(archive.open("roeana_LATE_102_9003_feedback.zip")) as inner:
+            page = inner.read("feedback.html").decode()
+    assert "one threat is taken for a fork" in page
     answers = (tmp_path / "marks-feedback" / "written-answers.html").read_text()
     assert "Why prune?" in answers and "&lt;b&gt;speed" in answers
     assert len((tmp_path / "marks-feedback" / "files.txt").read_text().splitlines()) == 6
@@ -253,22 +256,28 @@ def test_our_own_failures_stop_the_run_before_it_starts(tmp_path):
     folder = lay_out(tmp_path / "class", {"ada.ipynb": book})
     lay_out(tmp_path / "without", {"torch.py": "raise ModuleNotFoundError(name='torch')"})
     paths = os.pathsep.join([str(tmp_path / "without"), *sys.path])
-    told = grade(folder, "--lessons", 7, 9, status=2, env=os.environ | {"PYTHONPATH": paths})
+    options = "--lessons", 7, 9, "--unconfined"
+    told = grade(folder, *options, status=2, env=os.environ | {"PYTHONPATH": paths})
     assert "cannot be marked on this machine" in told
     (tmp_path / "marks.csv").mkdir()
-    assert "cannot write" in grade(folder, "--lessons", 7, status=2)
+    assert "cannot write" in grade(folder, "--lessons", 7, "--unconfined", status=2)
     assert not ran.exists()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("options", [[], ["--unconfined"]])
 @pytest.mark.slow
-def test_ending_grade_ends_its_workers(tmp_path, ending):
-    began = tmp_path / "began"
-    cells = "import subprocess\nsubprocess.Popen(['sleep', '99'])", f"open({str(began)!r}, 'w')"
+def test_ending_grade_ends_its_workers(tmp_path, ending, options):
+    cells = "import subprocess\nsubprocess.Popen(['sleep', '99'])", "open('began', 'w')"
     lay_out(tmp_path / "class", {"ada.ipynb": notebook(*cells, "10 ** 10 ** 10", UPDATE)})
     line = [sys.executable, "-m", "course.grading", "class", "--csv", "m.csv", "--lessons", "7"]
-    with subprocess.Popen(line, cwd=tmp_path, env=os.environ | {"TMPDIR": "/tmp"}) as process:
-        while not began.exists():
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        subprocess.Popen(
+            line + options, cwd=tmp_path, env=os.environ | {"TMPDIR": scratch}
+        ) as process,
+    ):
+        while not list(Path(scratch).glob("*/began")):
             assert process.poll() is None
             time.sleep(0.05)
         workers = psutil.Process(process.pid).children(recursive=True)
@@ -279,14 +288,18 @@ def test_ending_grade_ends_its_workers(tmp_path, ending):
 
 @pytest.mark.slow
 def test_the_autograder_in_gradescopes_layout(tmp_path):
-    command("course.grading.autograder", HOMEWORK, "--out", tmp_path / "autograder.zip")
+    told = command("course.grading.autograder", HOMEWORK, "--out", tmp_path / "autograder.zip")
+    assert all(words in told for words in ("Points: 6.5", "1 CPU and 1.5 GB", "10 minutes"))
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
         archive.extractall(tmp_path / "source")
     lay_out(tmp_path / "submission", {"any name.ipynb": notebook(UPDATE, "import forks", FORKS)})
     # pip finds what it is asked for already there, so that this needs no network.
     ours = {"PYTHONPATH": str(Path(psutil.__file__).parents[1]), "PIP_NO_INDEX": "1"}
-    ours["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    # The packages are this Python's, so it stands in for the one that the script asks for.
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / f"python{NEWEST}").symlink_to(sys.executable)
+    ours["PATH"] = os.pathsep.join([str(tmp_path / "bin"), os.environ["PATH"]])
     for script in ("source/setup.sh", "source/run_autograder"):
         subprocess.run(["bash", script], cwd=tmp_path, env=os.environ | ours, check=True)
     results = json.loads((tmp_path / "results" / "results.json").read_text())

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import random
-import signal
-import sys
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
 from itertools import combinations
-from typing import Any
 
 from tictactoe.agents.base import Agent, Player
 from tictactoe.browser import portable
@@ -177,40 +173,13 @@ def _play(batch: Batch) -> tuple[int, list[Played]]:
     return index, pairing.play(numbers)
 
 
-def _become_worker() -> None:
-    # Ctrl-C is for the parent to handle, and standard output is for its results.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr
-
-
 def _results(
     batches: Iterable[Batch], jobs: int
 ) -> Generator[tuple[int, list[Played]], None, None]:
-    """In order, with only a few batches waiting at a time."""
     if jobs == 1:
         yield from map(_play, batches)
         return
-    import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    # Imported late, for a browser has no processes.
+    from tictactoe.isolation import in_processes
 
-    from tictactoe.interrupts import interruptible_results
-
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _become_worker)
-    waiting: deque[Any] = deque()
-    try:
-        with interruptible_results() as result_of:
-            for batch in batches:
-                waiting.append(pool.submit(_play, batch))
-                if len(waiting) > 4 * jobs:
-                    yield result_of(waiting.popleft())
-            while waiting:
-                yield result_of(waiting.popleft())
-    except BrokenExecutor:
-        raise ValueError("a process died while playing: use one job to see why") from None
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+    yield from in_processes(_play, batches, jobs, Played)

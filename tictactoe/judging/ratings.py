@@ -50,17 +50,26 @@ def fit(results: Results, start: Mapping[str, float]) -> dict[str, float]:
     return {name: elo - fmean(elos.values()) for name, elo in elos.items()}
 
 
-def rate(results: Results) -> dict[str, Rating]:
-    """The strongest first. Intervals come from refitting to results redrawn at random."""
-    padded = {pair: [count + PRIOR for count in counts] for pair, counts in results.items()}
-    elos, rng = fit(padded, {name: 0 for pair in results for name in pair}), Random(0)
-    refits = [
+def _padded(results: Results) -> Results:
+    return {pair: [count + PRIOR for count in counts] for pair, counts in results.items()}
+
+
+def refitted(results: Results, start: Mapping[str, float]) -> list[dict[str, float]]:
+    """The ratings again and again, from results that are redrawn at random."""
+    padded, rng = _padded(results), Random(0)
+    return [
         fit(
             {pair: [rng.gammavariate(n, 1) + PRIOR / 10 for n in padded[pair]] for pair in padded},
-            elos,
+            start,
         )
         for _ in range(RESAMPLES)
     ]
+
+
+def rate(results: Results) -> dict[str, Rating]:
+    """The strongest first."""
+    elos = fit(_padded(results), {name: 0 for pair in results for name in pair})
+    refits = refitted(results, elos)
     tail, ratings = RESAMPLES // 40, {}
     for name in sorted(elos, key=lambda name: -elos[name]):
         spread = sorted(refit[name] for refit in refits)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from time import monotonic
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from tictactoe.agents.base import Agent, Player, ask
@@ -49,6 +49,9 @@ class RemoteAgent(Agent):
     # A move may take `each` seconds. Any more comes out of `spare`, which must last the game.
     each: float = PATIENCE_SECONDS
     spare: float = 0
+    # How long it may sleep, where its process counts only CPU time.
+    asleep: float = inf
+    overran = f"took more than {PATIENCE_SECONDS} s over a move"
 
     def __init__(self, spec: str) -> None:
         super().__init__(spec)
@@ -67,7 +70,7 @@ class RemoteAgent(Agent):
 
     def new_game(self, seed: int) -> None:
         # Imported late, for a browser has no processes.
-        from tictactoe.isolation import Failed
+        from tictactoe.isolation import Failed, Overran
 
         self._spare = self.spare
         try:
@@ -75,24 +78,26 @@ class RemoteAgent(Agent):
                 self._process = self.start()
             if self._process and not self.trouble:
                 self._process.call("new_game", seed, seconds=PATIENCE_SECONDS)
+        except Overran:
+            self.trouble = f"{self.name} took too long to load"
         except Failed as failure:
             self.trouble = f"{self.name} {failure} as it was loaded"
 
     def __call__(self, state: Any) -> int:
-        from tictactoe.isolation import Failed
+        from tictactoe.isolation import Failed, Overran
 
         if self.trouble or not self._process:
             raise IllegalMove(f"could not play: {self.trouble}")
-        began = monotonic()
+        allowed, began = self.each + self._spare, self._process.clock()
         try:
-            move = self._process.call("move", state, seconds=self.each + self._spare)
+            move = self._process.call("move", state, seconds=allowed, asleep=self.asleep)
+        except Overran:
+            raise IllegalMove(self.overran) from None
         except Failed as failure:
             move = str(failure)
-        self._spare -= max(0, monotonic() - began - self.each)
+        self._spare -= max(0, self._process.clock() - began - self.each)
         if self._spare < 0:
-            move = (
-                "ran out of time" if self.spare else f"took more than {self.each:g} s over a move"
-            )
+            raise IllegalMove(self.overran)
         if isinstance(move, str):
             raise IllegalMove(move)
         return int(move)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import Random
 
-from tictactoe.judging.ratings import fit
+from tictactoe.judging.ratings import RESAMPLES, fit, refitted
 from tictactoe.judging.standings import Match
 
 # An imagined draw in each match, of this weight, keeps a clean sweep's rating finite.
@@ -47,6 +47,18 @@ class Swiss:
         elos = fit(self._results, {name: 0 for pair in self._results for name in pair})
         rounded = {name: round(elos.get(name, 0)) for name in self.ranking()}
         return dict(sorted(rounded.items(), key=lambda item: -item[1]))
+
+    def likely_places(self) -> dict[str, tuple[int, int]]:
+        """The best and the worst that each gets in 95% of redrawings of the results."""
+        places, ratings = defaultdict(list), self.ratings()
+        for refit in refitted(
+            self._results, {name: ratings[name] for name in self.met if self.met[name]}
+        ):
+            for place, name in enumerate(sorted(refit, key=lambda name: -refit[name]), 1):
+                places[name].append(place)
+        tail, size = RESAMPLES // 40, len(ratings)
+        ranges = {name: (sorted(p)[tail], sorted(p)[-1 - tail]) for name, p in places.items()}
+        return dict.fromkeys(ratings, (1, size)) | ranges
 
     def pair(self, number: int, games: int) -> list[tuple[str, str]]:
         """The pairs of a round, counted from 0, in which each plays a match of `games`."""

@@ -59,4 +59,5 @@ EXERCISE = Exercise(
     ),
     (WRONG_CHOOSER,),
     TREE,
+    by_results=True,
 )

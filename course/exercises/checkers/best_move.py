@@ -44,4 +44,5 @@ EXERCISE = Exercise(
         " `max(moves, key=...)` does that, and so does a loop that remembers the best so far.",
     ),
     BEST_MOVE_BUGS,
+    by_results=True,
 )

@@ -62,4 +62,5 @@ EXERCISE = Exercise(
         "Put each move's value in a dict, find the largest, and list the moves that have it.",
     ),
     TIE_BUGS,
+    by_results=True,
 )

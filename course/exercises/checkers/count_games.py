@@ -49,4 +49,5 @@ EXERCISE = Exercise(
         "Add up `my_count_games(state.play(move))` over all of `state.moves`.",
     ),
     COUNT_BUGS,
+    by_results=True,
 )

@@ -66,4 +66,5 @@ EXERCISE = Exercise(
     ),
     (TOO_EAGER, MISSED_CUT),
     TREE,
+    by_results=True,
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from course.exercises.comparing import agrees
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
@@ -59,7 +60,7 @@ def _examine(trial: Trial) -> str:
     for board in (Board.parse("XO./.X./..O"), Board()):
         for deepest in range(1, board.empties + 1):
             got, wanted = trial(board, _Clock(deepest)), board.moves[deepest - 1]
-            if got != wanted:
+            if not agrees(got, wanted):
                 what = f"returned {written(got)}, but the search of depth {deepest} chose {wanted}"
                 early = STOPS_EARLY if got in board.moves[: deepest - 1] else None
                 raise trial.mistake(what, TRUSTS_UNFINISHED if got is None else early)

@@ -84,4 +84,5 @@ EXERCISE = Exercise(
         " the outcome.",
     ),
     EXPECTING_BUGS,
+    by_results=True,
 )

@@ -64,4 +64,5 @@ EXERCISE = Exercise(
         " `centre_first(board)`.",
     ),
     (BLOCKS_FIRST, KEEPS_LOSERS, DROPS_MOVES, ONE_MARK),
+    by_results=True,
 )

@@ -80,4 +80,5 @@ EXERCISE = Exercise(
         "On Min's turn, `state.outcome` is Min's result. You must report Max's: negate it.",
     ),
     MIN_BUGS,
+    by_results=True,
 )

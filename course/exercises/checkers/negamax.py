@@ -46,4 +46,5 @@ EXERCISE = Exercise(
         "Return the largest of `-my_negamax(state.play(move))` over `state.moves`.",
     ),
     NEGAMAX_BUGS,
+    by_results=True,
 )

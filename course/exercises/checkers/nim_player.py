@@ -67,4 +67,5 @@ EXERCISE = Exercise(
     ),
     PLAYER_BUGS,
     may_use=(alphabeta,),
+    by_results=True,
 )

@@ -32,4 +32,5 @@ EXERCISE = Exercise(
         " `step.after.moves`.",
     ),
     TARGET_BUGS,
+    by_results=True,
 )

@@ -89,4 +89,5 @@ EXERCISE = Exercise(
         "If only you have marks there, add `weights[mine - 1]`. If only they do, subtract theirs.",
     ),
     LINE_BUGS,
+    by_results=True,
 )

@@ -95,4 +95,5 @@ EXERCISE = Exercise(
     ),
     (LOSES_MOVES, WORST_FIRST, NO_THREATS, NO_FAVOURITES),
     tries=30,
+    by_results=True,
 )

@@ -45,4 +45,5 @@ EXERCISE = Exercise(
     (q_update,),
     ("The gap is `target - old`. Add `alpha` times that gap to `old`.",),
     UPDATE_BUGS,
+    by_results=True,
 )

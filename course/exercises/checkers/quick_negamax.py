@@ -95,4 +95,5 @@ EXERCISE = Exercise(
         " that a win on the very last square is still worth 1.",
     ),
     QUICK_BUGS,
+    by_results=True,
 )

@@ -86,4 +86,5 @@ EXERCISE = Exercise(
         " square that is in `board.moves`.",
     ),
     RULE_BUGS,
+    by_results=True,
 )

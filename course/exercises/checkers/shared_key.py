@@ -47,4 +47,5 @@ EXERCISE = Exercise(
     (shared_key,),
     ("`standard, where = board.canonical()`. The square `move` has gone to `where[move]`.",),
     KEY_BUGS,
+    by_results=True,
 )

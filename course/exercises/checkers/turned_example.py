@@ -39,4 +39,5 @@ EXERCISE = Exercise(
     (turned_example,),
     ("Unpack the three parts. Turn the board, give the policy new keys, and keep the value.",),
     TURN_BUGS,
+    by_results=True,
 )

@@ -38,4 +38,5 @@ EXERCISE = Exercise(
         "What the opponent gains, you lose. One character changes.",
     ),
     TARGET_BUGS,
+    by_results=True,
 )

@@ -81,4 +81,5 @@ EXERCISE = Exercise(
         "The mean is `total / visits`. `sqrt` and `log` are imported at the top of the lesson.",
     ),
     UCB_BUGS,
+    by_results=True,
 )

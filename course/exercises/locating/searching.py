@@ -29,7 +29,7 @@ class Search:
 
     def __init__(self, exercise: Exercise, probe: Probe, tree: ast.Module) -> None:
         self._probe, self._tree = probe, tree
-        self._solution = ast.parse(exercise.solution_source)
+        self._solution = ast.parse(exercise.solution_source if exercise.is_public else "")
         self._likeness = Likeness(tree, self._solution)
         self._tries = self.tries_left = exercise.tries
         self._further: list[tuple[Reach, Edit]] = []

@@ -58,13 +58,11 @@ class Examiner:
 
     parameters: ClassVar[tuple[str, ...]]
     stages: ClassVar[tuple[Stage, ...]]
-    # How long one call may take before it counts as endless.
+    # The CPU time that one call may take before it counts as endless.
     call_seconds: ClassVar[int]
 
     def __init__(self, trial: Trial, seed: int) -> None:
         self.trial, self.watch, self.seed = trial, Watch(), seed
-        # What to report if time runs out while the answer is being given a second chance.
-        self.suspicion: Mistake | None = None
 
     def rng(self, *names: object) -> Random:
         return Random(repr((self.seed, *names)))

@@ -61,7 +61,7 @@ class Trained:
 
 
 class LearnerExaminer(Examiner):
-    call_seconds = 60
+    call_seconds = 120
 
     def chance(self, start: Any, games: int) -> object:
         """The answer's third argument."""

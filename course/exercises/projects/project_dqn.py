@@ -116,7 +116,7 @@ class DQNExaminer(LearnerExaminer):
             elif not quiz.wrong:
                 continue
             more = f"After {games:,} games it is {quiz} of this kind, all of which it met often."
-            self.suspicion = mistake = blunder(*quiz.wrong[0], cause, more)
+            mistake = blunder(*quiz.wrong[0], cause, more)
         raise mistake
 
     def wins(self) -> str:

@@ -81,7 +81,7 @@ OUTPLAYED = Bug(
 
 class EngineExaminer(Examiner):
     parameters = ("board", "budget")
-    call_seconds = 20
+    call_seconds = 40
 
     def move(self, board: Board, budget: int | None = None) -> int:
         """With no budget it is called as the arena calls it."""

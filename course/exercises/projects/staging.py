@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from time import monotonic
 
-from course.exercises.mistakes import Function, Mistake
+from course.exercises.mistakes import Mistake
 from course.exercises.projects.examiner import Examiner, Stage
-from course.exercises.trial import ENDLESS_LOOP, Trial
+from course.exercises.trial import Trial
 from tictactoe.errors import Stopped
+from tictactoe.guard import backstop
 
-CHECK_SECONDS = 60
+# Of CPU time. Stages count nodes and games, so this is only for endless code: it is over five times
+# what the slowest right answer takes on a slow machine.
+CHECK_SECONDS = 300
 # The points for a correct plain algorithm. No more can be earned until all of these are.
 PLAIN = 50
 
@@ -20,7 +23,7 @@ PLAIN = 50
 @dataclass(frozen=True)
 class StageResult:
     stage: Stage
-    # None if it was not tried.
+    # None if it was not tried, or was stopped before it could tell.
     is_passed: bool | None = None
     note: str = ""
     mistake: Mistake | None = None
@@ -37,52 +40,40 @@ Watcher = Callable[[list[StageResult], float], None]
 
 
 def run_stages(
-    project: Project, function: Function, watcher: Watcher, seed: int
-) -> tuple[list[StageResult], str]:
-    """Each stage's result, and what the answer printed where it first went wrong."""
-    kind, began = project.examiner, monotonic()
-    trial = Trial(function, kind.parameters, kind.call_seconds)
-    examiner, results = kind(trial, seed), list[StageResult]()
+    project: Project, trial: Trial, watcher: Watcher, seed: int
+) -> Iterator[list[StageResult]]:
+    """After each stage that is tried, every stage's result so far."""
+    stages, examiner = project.examiner.stages, project.examiner(trial, seed)
+    results, began, overrun = list[StageResult](), monotonic(), backstop(CHECK_SECONDS)
 
-    def is_late() -> bool:
-        return monotonic() > began + CHECK_SECONDS
-
-    def should_stop() -> bool:
+    def should_stop() -> str:
         watcher(results, monotonic() - began)
-        return is_late()
+        return overrun()
 
     def result_of(stage: Stage) -> StageResult:
         # An answer that uses the random module itself gets the same verdict each time too.
+        saved = random.getstate()
         random.seed(seed)
-        examiner.suspicion = None
         try:
-            return StageResult(
-                stage, True, trial.guarded(lambda: stage.test(examiner), should_stop)
-            )
+            with examiner.watch.installed():
+                note = trial.guarded(lambda: stage.test(examiner), should_stop)
+            return StageResult(stage, True, note)
         except Stopped:
-            return StageResult(stage, False, mistake=examiner.suspicion or _out_of_time(results))
+            trial.overrun = overrun()
+            return StageResult(stage, note="stopped")
         except Mistake as mistake:
             return StageResult(stage, False, mistake=mistake)
+        finally:
+            random.setstate(saved)
 
-    saved = random.getstate()
-    try:
-        with examiner.watch.installed():
-            for stage in kind.stages:
-                is_barred = points_of(results) < PLAIN and not all(r.is_passed for r in results)
-                is_barred |= points_of(results) < stage.opens_at
-                results.append(StageResult(stage) if is_barred or is_late() else result_of(stage))
-    finally:
-        random.setstate(saved)
-    return results, trial.printed
+    for stage in stages:
+        is_barred = points_of(results) < PLAIN and not all(r.is_passed for r in results)
+        if is_barred or points_of(results) < stage.opens_at or (trial.overrun and overrun()):
+            results.append(StageResult(stage))
+        else:
+            results.append(result_of(stage))
+            yield [*results, *map(StageResult, stages[len(results) :])]
 
 
 def points_of(results: list[StageResult]) -> int:
     return sum(result.stage.points for result in results if result.is_passed)
-
-
-def _out_of_time(earlier: list[StageResult]) -> Mistake:
-    words = (
-        f"The check's {CHECK_SECONDS} seconds ran out in this stage. Put `%prun` in front of a call"
-        " of your function, to see where its time goes."
-    )
-    return Mistake(words, None if earlier else ENDLESS_LOOP)
