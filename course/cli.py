@@ -15,7 +15,7 @@ from tictactoe.validation import unknown_name
 
 USAGE = """\
 %(prog)s [--dir DIR] [jupyter lab options]   open the lessons in JupyterLab
-       %(prog)s grade DOWNLOAD                      mark a class's notebooks, or one
+       %(prog)s grade DOWNLOAD [--csv FILE]         mark a class's notebooks, or one
        %(prog)s autograder HOMEWORK --out FILE      write an autograder for Gradescope
        %(prog)s tournament DOWNLOAD --out FILE      rank a class's engines
        %(prog)s worksheets N                        write printable drills, with keys
