@@ -8,6 +8,7 @@ from hypothesis import given, strategies
 from tests.oracle import brute_force, late_boards, unfinished
 from tictactoe import Board, NumberTree, Rules, TooLarge, audit, make_agent
 from tictactoe.agents import SearchAgent, on_the_clock
+from tictactoe.game import Nim
 from tictactoe.search import deepen, depth_limited, expectimax, no_idea, open_lines, squash
 from tictactoe.search.engine import TableSearch
 from tictactoe.search.heuristics import weighted_lines
@@ -120,3 +121,20 @@ def test_bad_settings(attempt, cause):
 def test_an_absurd_depth_is_refused(spec):
     with pytest.raises(TooLarge, match="a depth below"):
         make_agent(spec)(Board(Rules.connect_four()))
+
+
+@pytest.mark.parametrize("spec", ["minimax:1", "alphabeta:1"])
+@pytest.mark.parametrize(
+    "guess, label",
+    [(1e6, "−1,000,000"), (1e12, "≤ −10M"), (1e17, "≤ −10M"), (-1e300, "≥ +10M")],
+)
+def test_a_huge_guess_is_shown_as_a_guess(spec, guess, label):
+    agent = make_agent(spec, heuristic=lambda board: guess)
+    assert set(agent.scores(Board(Rules.connect_four())).labels.values()) == {label}
+
+
+def test_a_huge_guess_never_equals_a_win():
+    agent, nim = make_agent("alphabeta:1", heuristic=lambda state: -1e30), Nim((2,))
+    assert agent.choices(nim) == [(0, 2)]
+    assert agent.scores(nim).labels == {(0, 1): "+0.999", (0, 2): "+1"}
+    assert depth_limited(nim, 0, lambda state: 1e30) < 1

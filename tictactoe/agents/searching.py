@@ -174,11 +174,16 @@ class AlphaBetaAgent(MinimaxAgent):
 def lookahead_scores(state: State, values: dict[Move, float], depth: float) -> Scores:
     """Scores for values that count empty squares, or that are squashed guesses."""
     if not isinstance(state, Board):
-        labels = {move: signed(value) for move, value in values.items()}
+        # Rounding must not make a guess look like a win.
+        shown = {m: max(-0.999, min(v, 0.999)) if abs(v) < 1 else v for m, v in values.items()}
+        labels = {move: signed(value) for move, value in shown.items()}
         return Scores("its value for the player who makes it", values, labels)
     exact = depth >= state.empties
 
     def label(value: float) -> str:
+        if squash(1e7) <= abs(value) < 1:
+            # Squashing has lost the last digits of so large a guess.
+            return "≥ +10M" if value > 0 else "≤ −10M"
         if abs(value) < 1:
             return "draw" if exact else signed(rounded(value / (1 - abs(value)), 1))
         plies = state.empties + 1 - round(abs(value))

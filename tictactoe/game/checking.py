@@ -17,6 +17,8 @@ AnyFunction = TypeVar("AnyFunction", bound=Function)
 
 # A game that lasts longer is taken to be endless.
 MOST_PLIES = 10_000
+# A guess much larger than this would be squashed to exactly 1, and be taken for a win.
+LARGEST_GUESS = 1e15
 
 
 def never_ends(state: Any) -> BrokenGame:
@@ -117,7 +119,7 @@ class _OnOwnStates:
     heuristic: Function
 
     def __call__(self, state: Any) -> Any:
-        return self.heuristic(unchecked(state))
+        return max(-LARGEST_GUESS, min(self.heuristic(unchecked(state)), LARGEST_GUESS))
 
 
 def vetted_heuristic(heuristic: Function) -> Function:
