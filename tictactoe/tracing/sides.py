@@ -1,106 +1,226 @@
-"""Using a search for its values, whether it scores for the mover or for one fixed player."""
+"""What a search returns (a value, a move or both) and whose value it is.
+
+That is worked out here alone, on positions whose truth we know, for trees, agents and checks.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
-from functools import lru_cache, wraps
-from random import Random
-from typing import Any
+import random
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
+from inspect import Parameter
+from itertools import permutations, product
+from typing import Any, NamedTuple
 
 from tictactoe.errors import quote
-from tictactoe.game.board import OTHER, Board
-from tictactoe.game.checking import checked, played, require_hashable_moves, unchecked
-from tictactoe.game.size import LONGEST_GAME
+from tictactoe.game.checking import played, require_hashable_moves
 from tictactoe.game.state import Move, State, legal_moves, unwrap
+from tictactoe.notices import notify
 from tictactoe.plug_ins import further_parameters, is_ours, require_only_a_state
+from tictactoe.tracing.copies import Copier
+from tictactoe.tracing.probes import Probe, probes_for, side_of, truth_of
 from tictactoe.validation import is_number
 from tictactoe.words import name_of
 
-Search = Callable[..., float]
-# For each of the two players: positions at their turn, with whether they are winning.
-Evidence = tuple[list[tuple[Any, bool]], list[tuple[Any, bool]]]
+Search = Callable[..., Any]
+# For each side's turn, what turns a number into the mover's.
+Signs = tuple[int, int]
 
-GAMES = 12
-ME, THEM = "me", "them"
-# An argument and its default, by which a search is told whose turn it is.
-TURN_FLAG = r"(?i)\w*max\w*=(True|False)|(colou?r|sign)=-?1"
+MOVER, FOR_X, FOR_O, LAST_MOVER = (1, 1), (1, -1), (-1, 1), (-1, -1)
+# A negated outcome looks like the last mover's value, so only a right search is read as that.
+USUAL = (MOVER, FOR_X, FOR_O)
+# The share of finished games that a wrong search must score alike, to be read at all.
+MOST_ENDS = 0.75
+# The pairs of settings by which a search may be told whose turn it is.
+TURN_FLAGS = ((True, False), (1, -1), ("X", "O"))
+# The place of a result that has no parts.
+WHOLE = ()
+WHAT_WE_NEED = "a value that is above 0 for one side's win and below 0 for the other's"
 
 
-def move_values(search: Search, state: State) -> dict[Move, float]:
-    """Each move's value for the player who makes it."""
+def parts_of(result: Any) -> dict[Hashable, Any]:
+    parts: Any = {}
+    if isinstance(result, dict):
+        parts = result
+    elif isinstance(result, list | tuple):
+        parts = dict(enumerate(result))
+    elif is_dataclass(result):
+        parts = {field.name: getattr(result, field.name) for field in fields(result)}
+    elif not is_number(result):
+        parts = getattr(result, "__dict__", {})
+    return {WHOLE: result, **parts}
+
+
+class Answer(NamedTuple):
+    result: Any
+    side: int
+    truth: int
+
+
+@dataclass(frozen=True)
+class Values:
+    """Where a result holds its value, and whose that is."""
+
+    place: Hashable = WHOLE
+    signs: Signs = MOVER
+
+    def number_in(self, result: Any) -> float | None:
+        number = result if is_number(result) else parts_of(result).get(self.place)
+        return number if is_number(number) and number == number else None
+
+    def for_mover(self, result: Any, side: int) -> float | None:
+        number = self.number_in(result)
+        return None if number is None else number * self.signs[side % 2]
+
+    def share_right(self, answers: Sequence[Answer]) -> float:
+        """By sign alone, for a win may count 1 or 10, or more if it is quick."""
+        values = [(self.for_mover(result, side), truth) for result, side, truth in answers]
+        right = [v is not None and (v * truth > 0 or v == truth) for v, truth in values]
+        return sum(right) / max(1, len(right))
+
+
+def fitted(
+    main: Sequence[Answer], least: float, others: Sequence[Answer], signs: Sequence[Signs]
+) -> Values | None:
+    """What gets the `least` share of `main` right. `others` settle ties, and then the order."""
+    places = dict.fromkeys(place for answer in main for place in parts_of(answer.result))
+    candidates = [Values(*pair) for pair in product(places, signs)]
+    good = [values for values in candidates if values.share_right(main) >= least]
+    return max(good, key=lambda v: (v.share_right(main), v.share_right(others)), default=None)
+
+
+@dataclass(frozen=True)
+class Reading:
+    # Each is None if the result holds no such thing that we can find.
+    values: Values | None = None
+    move_place: Hashable | None = None
+    # The share of the wins in one move that it gets right, and whether it gets every end right.
+    wins_seen: float = 0
+    scores_ends: bool = False
+    # An argument such as `is_max`, with its setting for each side.
+    flag: tuple[str, tuple[Any, ...]] | None = None
+
+    def told(self, search: Search, side: int) -> Search:
+        """`search`, told whose turn it is if it needs to be."""
+        return partial(search, **{self.flag[0]: self.flag[1][side % 2]}) if self.flag else search
+
+    def move_in(self, result: Any, state: Any) -> Move:
+        """The legal move in a result, or None."""
+        if self.move_place is None:
+            return None
+        return _as_move(parts_of(result).get(self.move_place), state)
+
+
+def _as_move(part: Any, state: Any) -> Move:
+    if not isinstance(part, Hashable):
+        return None
+    return next((move for move in legal_moves(state) if move == part), None)
+
+
+def read(fresh: Callable[[], Search], state: Any, further: Sequence[Parameter] = ()) -> Reading:
+    """`fresh` gives the search, with a place for its errors. `further` are its other arguments."""
+    probes = probes_for(state)
+    if (plain := _read(fresh(), probes, Reading())).wins_seen == 1:
+        return plain
+    for parameter, pair in product(further, TURN_FLAGS):
+        if type(parameter.default) is type(pair[0]) and parameter.default in pair:
+            for settings in permutations(pair):
+                told = _read(fresh(), probes, Reading(flag=(parameter.name, settings)))
+                if told.wins_seen == 1:
+                    return told
+    return plain
+
+
+def _read(search: Search, probes: list[Probe], reading: Reading) -> Reading:
+    def answer(probe: Probe) -> Answer:
+        return Answer(reading.told(search, probe.side)(probe.state), probe.side, probe.truth)
+
+    asked = [(probe.state, answer(probe)) for probe in probes if probe.state.outcome is None]
+    answers = [given for _, given in asked]
+    move_places = [
+        place
+        for place in (parts_of(answers[0].result) if answers else ())
+        if all(_as_move(parts_of(a.result).get(place), state) is not None for state, a in asked)
+    ]
+    # A search for a move may have no way to answer a finished game, so it is not asked one.
+    if WHOLE in move_places and any(given.result != given.truth for given in answers):
+        won = [state.play(given.result) for state, given in asked if given.truth > 0]
+        wins = sum(truth_of(after) == -1 for after in won) / max(1, len(won))
+        return replace(reading, move_place=WHOLE, wins_seen=wins)
+
+    ends = [answer(probe) for probe in probes if probe.state.outcome is not None]
+    values = fitted(answers, 1, ends, (*USUAL, LAST_MOVER))
+    if not values and not _are_labels(answers):
+        values = fitted([end for end in ends if end.truth], MOST_ENDS, answers, USUAL)
+    scores_ends = values is not None and values.share_right(ends) == 1
+    if values and scores_ends:
+        move_places = [place for place in move_places if place != values.place]
+    wins = values.share_right([given for given in answers if given.truth > 0]) if values else 0
+    return Reading(values, next(iter(move_places), None), wins, scores_ends, reading.flag)
+
+
+def _are_labels(answers: list[Answer]) -> bool:
+    """Numbers that tell one draw from another and are never negative, as squares from 0 are."""
+    numbers = [(given.result, given.truth) for given in answers if is_number(given.result)]
+    draws = {number for number, truth in numbers if truth == 0}
+    return len(draws) > 1 and all(number >= 0 for number, _ in numbers)
+
+
+@contextmanager
+def chance_aside() -> Iterator[None]:
+    """A search may draw on `random`, and asking it must not change a seeded run."""
+    before = random.getstate()
+    random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(before)
+
+
+def reading_of(search: Search, state: Any) -> Reading:
+    """Only copies of `search` are asked, so its own counters and caches stay as they are."""
+    require_only_a_state(search)
+
+    def ask(copy: Search, probe: Any, **flag: Any) -> Any:
+        try:
+            return copy(probe, **flag)
+        except Exception:
+            return None  # If that matters, the real run will raise it.
+
+    def fresh() -> Search:
+        return partial(ask, Copier(type(state)).copied(search))
+
+    with chance_aside():
+        return read(fresh, state, further_parameters(search))
+
+
+def move_values(search: Search, state: State, reading: Reading | None = None) -> dict[Move, float]:
+    """Each move's value for the player who makes it. If it returns a move, 1 for that, else 0."""
     require_hashable_moves(state)
-    start = unwrap(state)
-    values, ask = {}, told_whose_turn(search, start)
-    sign = 1 if _fixed_side(ask, start) == ME else -1
+    start, name = unwrap(state), name_of(search)
+    reading, side = reading or reading_of(search, start), side_of(start)
+    if reading.move_place is not None and not reading.scores_ends:
+        result = reading.told(search, side)(state)
+        if (chosen := reading.move_in(result, start)) is None:
+            raise ValueError(f"{name} returned {quote(result)} for {state}, not a legal move")
+        return {move: float(move == chosen) for move in legal_moves(state)}
+    values, ask = {}, reading.told(search, side + 1)
     for move in legal_moves(state):
-        value = ask(after := state.play(move) if is_ours(search) else played(state, move))
-        if not is_number(value) or value != value:
-            advice = ": return the value alone" * isinstance(value, tuple | list | dict)
+        result = ask(after := state.play(move) if is_ours(search) else played(state, move))
+        if (value := (reading.values or Values()).for_mover(result, side + 1)) is None:
             raise ValueError(
-                f"{name_of(search)} returned {quote(value)} for {after}, not a number{advice}"
+                f"{name} returned {quote(result)} for {after}, not a number or a legal move"
             )
-        values[move] = sign * value
+        values[move] = -value
+    if not (reading.values or is_ours(search)):
+        notify(
+            f"we cannot tell whose values {name} returns, and take them as the mover's."
+            f" We need {WHAT_WE_NEED}"
+        )
     return values
 
 
 def told_whose_turn(search: Search, state: Any) -> Search:
-    """`search`, with a flag such as `is_max=True` set from the board, if it scores for one side."""
-    if is_ours(search):
-        return search
-    require_only_a_state(search)
-    parameters = further_parameters(search)
-    flag = next((p for p in parameters if re.fullmatch(TURN_FLAG, f"{p.name}={p.default}")), None)
-    if not (flag and isinstance(state, Board) and (side := _fixed_side(search, state))):
-        return search
-    maximiser = state.to_move if side == ME else OTHER[state.to_move]
-    on, off = (True, False) if isinstance(flag.default, bool) else (1, -1)
-
-    @wraps(search, updated=())
-    def told(*boards: Any) -> float:
-        return search(*boards, **{flag.name: on if boards[0].to_move == maximiser else off})
-
-    return told
-
-
-def _fixed_side(search: Search, state: Any) -> str | None:
-    """ME or THEM if it scores every turn for that player of `state`, as a textbook does for X."""
-    if is_ours(search):
-        return None
-    is_board = isinstance(state, Board)
-    mine, theirs = _board_ends(state.rules, state.to_move) if is_board else _decided(state)
-    # A search that cannot answer for a finished game gives no sign of taking sides.
-    with suppress(Exception):
-        for side, kept, turned in ((ME, mine, theirs), (THEM, theirs, mine)):
-            is_turned = turned and all(search(at) and (search(at) > 0) != won for at, won in turned)
-            if is_turned and all((search(at) > 0) == won for at, won in kept):
-                return side
-    return None
-
-
-@lru_cache(maxsize=16)
-def _board_ends(rules: Any, me: str) -> Evidence:
-    """Finished boards only, which cost a search nothing. Either player may have started."""
-    mine, theirs = _decided(Board(rules, me))
-    also_theirs, also_mine = _decided(Board(rules, OTHER[me]))
-    return (
-        [probe for probe in mine + also_mine if probe[0].outcome],
-        [probe for probe in theirs + also_theirs if probe[0].outcome],
-    )
-
-
-def _decided(state: Any) -> Evidence:
-    """From random games: each decided end, and the position before it where that is decided too."""
-    found: Evidence = ([], [])
-    rng = Random(0)
-    for _ in range(GAMES):
-        line = [checked(state)]
-        while line[-1].outcome is None and len(line) < LONGEST_GAME:
-            line.append(line[-1].play(rng.choice(line[-1].moves)))
-        if outcome := line[-1].outcome:
-            found[(len(line) - 1) % 2].append((unchecked(line[-1]), outcome > 0))
-            results = [line[-2].play(move).outcome for move in line[-2].moves]
-            if outcome < 0 or all((result or 0) > 0 for result in results):
-                found[len(line) % 2].append((unchecked(line[-2]), outcome < 0))
-    return found
+    return search if is_ours(search) else reading_of(search, state).told(search, side_of(state))
