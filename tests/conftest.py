@@ -8,9 +8,3 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def fresh_progress(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TICTACTOE_PROGRESS", str(tmp_path_factory.mktemp("progress") / "p.json"))
-
-
-@pytest.fixture(autouse=True)
-def untimed_line_search(monkeypatch):
-    """Its tries are counted, so without its clock a busy machine finds the same line."""
-    monkeypatch.setattr("course.exercises.locating.finding.MOST_SECONDS", 60)

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from course.exercises.catalogue import NAMES, PROJECTS, TEACHERS
-from course.exercises.comparing import AnyOf, InAnyOrder, compare, copied, outcome_of, plain
+from course.exercises.checking import judge
+from course.exercises.comparing import AnyOf, InAnyOrder, compare, outcome_of, plain
+from course.exercises.evidence import copied
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Raised, Trial
@@ -69,7 +71,7 @@ def new_exercise(
             return f"It is right in {counted(len(calls), 'case')}."
 
         steps = (hints,) if isinstance(hints, str) else tuple(hints)
-        TEACHERS[name] = Exercise(
+        exercise = Exercise(
             name,
             examine,
             (solution,),
@@ -79,6 +81,9 @@ def new_exercise(
             is_public=False,
             accepted=accepted,
         )
+        if (verdict := judge(exercise, solution)).status != "passed":
+            raise ValueError(f"the solution of {name} fails its own check: {verdict.message}")
+        TEACHERS[name] = exercise
         return solution
 
     return register

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from numbers import Integral
 from typing import Any
 
 from course.exercises import slips
-from course.exercises.evidence import Case, picture_of_case, told_apart
+from course.exercises.evidence import Case, copied, picture_of_case, told_apart
 from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain
@@ -145,13 +144,6 @@ def outcome_of(function: Function, case: Case) -> Any:
         return function(*case)
     except Exception as error:
         return Raised(error)
-
-
-def copied(part: Any) -> Any:
-    """Cases are used again, and a wrong answer may change whatever in them is unhashable."""
-    if type(part) in (tuple, list):
-        return type(part)(map(copied, part))
-    return part if isinstance(part, Hashable) else deepcopy(part)
 
 
 def first_bug(bugs: Iterable[Bug], is_alike: Callable[[Function], bool]) -> Bug | None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy, deepcopy
 from dataclasses import replace
 from os.path import commonprefix
 from random import Random
@@ -24,6 +25,20 @@ from widgets.drawing.picture import Picture
 
 # The arguments of one call.
 Case = tuple[Any, ...]
+
+
+def copied(part: Any) -> Any:
+    """A call may change whatever in its case is unhashable."""
+    if type(part) in (tuple, list):
+        return type(part)(map(copied, part))
+    if type(part) is dict:
+        return {key: copied(value) for key, value in part.items()}
+    return part if isinstance(part, Hashable) else deepcopy(part)
+
+
+def as_given(case: Case) -> Case:
+    """For a message, which shows each argument as it was before the call."""
+    return tuple(copy(part) if isinstance(part, Node) else copied(part) for part in case)
 
 
 def written(value: object) -> str:

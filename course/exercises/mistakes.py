@@ -14,7 +14,11 @@ Function = Callable[..., Any]
 
 @dataclass(frozen=True)
 class Bug:
-    """A mistake with a name. An answer that behaves like one of its `versions` has it."""
+    """A mistake with a name. An answer that behaves like one of its `versions` may have it.
+
+    Behaviour is only a sign, so the advice of a lesson's bug states a truth of the algorithm. It
+    says nothing of the learner's code, and orders nothing that they may have done.
+    """
 
     name: str
     advice: str

@@ -9,8 +9,8 @@ from course.exercises.mistakes import Bug, Function
 
 RETURNS_NONE = Bug(
     "returning None",
-    "For some position, no `return` with an answer is reached. Look for a missing `return`, a"
-    " condition that never comes true, or a `None` that is never replaced.",
+    "A function gives None where no `return` with an answer is reached, and a variable that"
+    " starts as None keeps it until it is replaced.",
 )
 CALLS_ATTRIBUTE = Bug(
     "brackets after something that is not a function",
@@ -18,34 +18,28 @@ CALLS_ATTRIBUTE = Bug(
 )
 LOSES_THE_STATE = Bug(
     "playing from the wrong position",
-    "A move is being played on a board that it was not chosen for. Check which board each call"
-    " gets. Inside a loop, `state = state.play(move)` loses the one that you started from.",
+    "A move can be played only on the board that it was chosen for, and only while that game runs.",
 )
-PRINTS = Bug(
-    "printing, not returning", "`print` only shows the answer. Hand it back with `return`."
-)
+PRINTS = Bug("printing, not returning", "`print` only shows a value. `return` hands it back.")
 LIST_FOR_ONE = Bug(
-    "a list in place of one answer",
-    "Pick one item, such as the value from a (value, move) pair, and return that.",
+    "a list in place of one answer", "The first item is right, and the answer is that alone."
 )
 REMEMBERS = Bug(
     "the answer changes from call to call",
-    "Asked the same thing twice, your function answers differently. Nothing here needs chance, and"
-    " totals belong inside the function, not in a global variable.",
+    "Asked the same thing twice, your function answered differently. A global variable keeps its"
+    " value between calls.",
 )
 
 
 X_SIDE = Bug(
     "values from X's side",
-    "Your function scores for X whoever is to move, as many textbooks do. Here a value belongs to"
-    " the side that is about to move, so O's wins count +1 on O's turn. `state.outcome` is already"
-    " that way round. Or keep your search as a helper: set any flag such as `is_max` from"
-    " `state.to_move`, and negate the result when O is to move.",
+    "Many textbooks score for X whoever is to move. Here a value belongs to the side that is"
+    " about to move, so O's wins count +1 on O's turn. `state.outcome` is already that way round.",
 )
 O_SIDE = Bug(
     "values from O's side",
-    "Your function scores for O whoever is to move. Here a value belongs to the side that is about"
-    " to move, so X's wins count +1 on X's turn. `state.outcome` is already that way round.",
+    "Here a value belongs to the side that is about to move, so X's wins count +1 on X's turn."
+    " `state.outcome` is already that way round.",
 )
 
 NODE_FOR_STATE = Bug("a node is not a state", "A node's position is `node.state`.")
@@ -60,22 +54,21 @@ NO_ENTRY_YET = Bug(
     "A dict raises KeyError for a key that it lacks. Its `get` method takes a default.",
 )
 NOT_ONE_NUMBER = Bug(
-    "the loss is not one tensor number", "Average with the tensor's own method: `(...).mean()`."
+    "the loss is not one tensor number",
+    "A tensor's own `.mean()` gives one number that keeps its gradient.",
 )
 UNKNOWN_NAME = Bug(
     "a name that has no value yet",
-    "Check its spelling, and that the cell which sets or imports it has run, such as the lesson's"
-    " cell of tools. For chance, use the `rng` that your function is given.",
+    "A name may be misspelt, or the cell that sets or imports it may not have run.",
 )
 # Words in an error's message, and what they point to.
 SYMPTOMS = {
     "there is no square 0": COUNTS_FROM_ZERO,
     "'float' object is not callable": Bug(
-        "an argument is missing or out of order",
-        "A number has landed where a function belongs. Each call must pass them all, in order.",
+        "an argument is missing or out of order", "A number was called as if it were a function."
     ),
     "'int' has no len()": Bug(
-        "`len` of a number", "`board.empties` is a count already, and needs no `len`."
+        "`len` of a number", "A count, such as `board.empties`, has no `len`."
     ),
     "Sample larger than population": Bug(
         "drawing without putting back", "`rng.sample` never repeats an item. `rng.choices` may."
@@ -83,10 +76,12 @@ SYMPTOMS = {
     "can't convert type 'Tensor'": NOT_ONE_NUMBER,
     "only for scalar outputs": NOT_ONE_NUMBER,
     "Boolean value of Tensor": Bug(
-        "`if` on a whole batch", "There is one flag for each step. Use `masked_fill`, not `if`."
+        "`if` on a whole batch",
+        "`if` takes one truth, but a batch has a flag for each step. `masked_fill` takes them all.",
     ),
     "does not require grad": Bug(
-        "too much is inside `no_grad`", "Only the targets go there. Call `network` outside it."
+        "too much is inside `no_grad`",
+        "Nothing that is worked out inside `no_grad` can be learnt from.",
     ),
 }
 

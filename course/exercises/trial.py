@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 from unittest.mock import patch
 
-from course.exercises.evidence import described, picture_of_case
+from course.exercises.evidence import as_given, described, picture_of_case
 from course.exercises.mistakes import Bug, Function, Mistake
 from course.exercises.slips import slip_behind
 from tictactoe.errors import Stopped, explain
@@ -26,16 +26,13 @@ MOST_PRINTED = 600
 
 ENDLESS_LOOP = Bug(
     "an endless loop",
-    "Look for a loop whose condition never changes. Each round must assign something new to the"
-    " variable that it tests, as in `state = state.play(move)` or `node = node.parent`. If"
-    " there is none, the function is doing far more work than it needs to.",
+    "A loop ends only if each round changes what its condition tests. If yours do, the function"
+    " may be doing far more work than it needs to.",
 )
 ENDLESS_RECURSION = Bug(
-    "recursion without end",
-    "Each call must get nearer to a case that returns at once. Does it pass on the state after"
-    " the move, or the same state again?",
+    "recursion without end", "Each call must get nearer to a case that returns at once."
 )
-EXITS = Bug("calling exit()", "`exit()` ends Python. To leave a function, use `return`.")
+EXITS = Bug("calling exit()", "`exit()` ends Python, and `return` leaves a function.")
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ class Trial:
         # A failure that stands if the answer then gets stuck, while its cause is being sought.
         self.found: Mistake | None = None
         self._output = Printed()
-        # Those of the latest call.
+        # Those of the latest call, as they were before it.
         self.arguments: tuple[Any, ...] = ()
         self._attempts, self._is_in_call = 0, False
         # What the answer had taken, if a limit on its time stopped it.
@@ -88,7 +85,8 @@ class Trial:
 
     def attempt_part(self, function: Function, *arguments: Any) -> Any:
         """The result of any of the learner's functions, or Raised."""
-        self.arguments, self._attempts, self._is_in_call = arguments, self._attempts + 1, True
+        self.arguments = as_given(arguments)
+        self._attempts, self._is_in_call = self._attempts + 1, True
         self._output.seek(0)
         self._output.truncate()
         try:

@@ -40,7 +40,7 @@ class Verdict:
 
     @property
     def bug(self) -> str | None:
-        """The name of the likely bug, if the answer behaves like a known one."""
+        """The name of the bug that a repair has proved, or else of the one that it asks about."""
         return self._mistake.bug.name if self._mistake and self._mistake.bug else None
 
     @property
@@ -65,9 +65,28 @@ class Verdict:
 
     @property
     def message(self) -> str:
-        bug = self._mistake.bug if self._mistake else None
-        likely = f" Likely bug: {bug.name}. {bug.advice}" if bug else ""
-        return (self._finding + likely + self._lead.text()).replace("`", "")
+        words = [self._finding, *self._lead.words(), *self._cause(self._mistake)]
+        return " ".join(filter(None, words)).replace("`", "")
+
+    def _cause(self, mistake: Mistake | None) -> tuple[str, ...]:
+        """A heading and its advice. A bug is a fact only once its repair has worked."""
+        if not (mistake and (bug := mistake.bug)):
+            return ()
+        if self._lead.is_proved:
+            return f"Bug found: {bug.name}.", bug.advice
+        # A project's advice, or a teacher's, may tell them what to do.
+        is_a_lessons = isinstance(self._exercise, Exercise) and self._exercise.is_public
+        advice = bug.advice if is_a_lessons or not bug.advice else f"If so: {bug.advice}"
+        return f"Could this be the cause: {bug.name}?", advice
+
+    def _evidence(self, mistake: Mistake | None, printed: str = "") -> str:
+        content = markup.block(mistake.picture.image()) if mistake and mistake.picture else ""
+        if printed:
+            content += markup.folded("What that call printed", f"<pre>{escape(printed)}</pre>")
+        content += self._lead.html()
+        if cause := self._cause(mistake):
+            content += markup.block("<b>{}</b> {}".format(*map(markup.prose, cause)))
+        return content
 
     def remark(self, words: str) -> None:
         self._finding += words
@@ -78,7 +97,7 @@ class Verdict:
 
     def html(self) -> str:
         content = markup.block(f"<b>{self._heading()}</b> {markup.prose(self._finding)}")
-        content += evidence(self._mistake, self._printed) + self._lead.html()
+        content += self._evidence(self._mistake, self._printed)
         content += self._hints() * (self.status != "passed")
         return markup.card(LOOKS[self.status][0], content)
 
@@ -129,15 +148,3 @@ class Verdict:
 
     def __repr__(self) -> str:
         return f"{self._heading()} {self.message}"
-
-
-def evidence(mistake: Mistake | None, printed: str = "") -> str:
-    content = ""
-    if mistake and mistake.picture:
-        content += markup.block(mistake.picture.image())
-    if mistake and (bug := mistake.bug):
-        likely = f"<b>Likely bug: {markup.prose(bug.name)}.</b> {markup.prose(bug.advice)}"
-        content += markup.block(likely)
-    if printed:
-        content += markup.folded("What that call printed", f"<pre>{escape(printed)}</pre>")
-    return content

@@ -18,6 +18,7 @@ from course.exercises import borrowed
 from course.exercises.catalogue import PROJECTS, TEACHERS
 from course.exercises.checking import verdicts
 from course.exercises.exercise import answer_name
+from course.exercises.locating.finding import MOST_SECONDS
 from course.exercises.projects import staging
 from course.exercises.trial import CALL_SECONDS, CHECK_SECONDS
 from course.grading.homework import Homework
@@ -29,7 +30,6 @@ from tictactoe.isolation import Failed, Overran
 
 # A check inside the process stops itself. This much more is for code that will not let it.
 GRACE_SECONDS = 5
-EXPLAINING_SECONDS = 3 * CALL_SECONDS
 MOST_CHECK_CELLS = 3
 
 
@@ -105,7 +105,7 @@ def _marks_at(attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Ma
                 mark = _unless_too_new(mark, run, attempt.helpers)
                 marks[name] = replace(mark, alerts=(*mark.alerts, *stopped))
                 yield marks[name]
-        # Only now, for the search runs edited copies of the code, on a clock.
+        # Only now, for edited copies of the code could disturb a later check.
         for name, mark in marks.items():
             if mark.status == "wrong" and name not in (*PROJECTS, *TEACHERS):
                 yield _with_its_line(run, mark)
@@ -238,7 +238,8 @@ def _unless_too_new(mark: Mark, run: Run, helpers: Sequence[Work]) -> Mark:
 
 def _with_its_line(run: Run, mark: Mark) -> Mark:
     with suppress(Failed):
-        found = run.process().call("explain", mark.exercise, seconds=EXPLAINING_SECONDS)
+        run.process().call("judge", mark.exercise, seconds=3 * CALL_SECONDS)
+        found = run.process().call("explain", mark.exercise, seconds=MOST_SECONDS + GRACE_SECONDS)
         if found["overrun"]:
             run.rest()
         # Its process may explain the mark, but not dispute it.

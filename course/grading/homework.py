@@ -12,7 +12,6 @@ from pathlib import Path
 from types import ModuleType
 
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS, TEACHERS, task_named
-from course.exercises.checking import judge
 from tictactoe.errors import explain, quote
 from tictactoe.validation import real_number, unknown_name
 
@@ -66,12 +65,6 @@ class Homework:
                 task_named(name)
             except ImportError as error:
                 raise ValueError(f"{name} cannot be marked on this machine: {error}") from None
-            if own := TEACHERS.get(name):
-                verdict = judge(own, own.solution[-1])
-                if verdict.status != "passed":
-                    raise ValueError(
-                        f"the solution of {name} fails its own check: {verdict.message}"
-                    )
 
 
 def read_homework(path: Path) -> Homework:

@@ -12,8 +12,7 @@ from typing import Any
 
 from course.downloads.running import Process
 from course.exercises.checking import judge
-from course.exercises.comparing import copied
-from course.exercises.evidence import Case
+from course.exercises.evidence import Case, copied
 from course.exercises.exercise import Exercise, answer_name
 from course.exercises.trial import CALL_SECONDS, CHECK_SECONDS, Trial
 from course.grading.sending import Sender

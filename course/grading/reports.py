@@ -46,7 +46,7 @@ def summary(rows: list[Marked]) -> str:
         more = f" ({parts} more earned a part)" * (parts > 0 or exercise in PROJECTS)
         lines.append(f"{sum(mark.status == 'passed' for mark in marks):5}  {exercise}{more}")
     bugs = Counter((mark.exercise, mark.bug) for mark in every if mark.bug)
-    lines += ["", "The commonest bugs:" if bugs else "No known bug was found."]
+    lines += ["", "The commonest bugs, proved or suspected:" if bugs else "No known bug was found."]
     lines += [f"{count:5}  {bug} ({exercise})" for (exercise, bug), count in bugs.most_common(15)]
     lists = {
         "Nothing could be marked for": [row for row in rows if not row.counted],

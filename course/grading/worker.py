@@ -82,11 +82,13 @@ class Marker(Host):
         self._verdicts[name] = verdict
         return findings_of(verdict)
 
-    def explain(self, name: str) -> dict[str, Any]:
-        """The verdict with the line at fault. The mark is settled by then."""
+    def judge(self, name: str) -> None:
         if name not in self._verdicts:
             self.begin(name)
             self.go_on(name)
+
+    def explain(self, name: str) -> dict[str, Any]:
+        """The verdict with the line at fault. The mark is settled by then."""
         self._verdicts[name].find_the_line(self.namespace[answer_name(name)])
         return findings_of(self._verdicts[name])
 

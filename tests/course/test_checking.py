@@ -81,7 +81,7 @@ def test_runaway_answers_get_a_verdict_and_the_kernel_lives():
     execute(notebook)
     for cell, bug in zip(notebook.cells[1:], bodies.values(), strict=False):
         (shown,) = cell.outputs
-        assert f"Likely bug: {bug}" in shown.data["text/plain"]
+        assert f"Could this be the cause: {bug}?" in shown.data["text/plain"]
     assert notebook.cells[-1].outputs[0].text == "ZMQExitAutocall []\n"
 
 

@@ -1,17 +1,18 @@
 """A wrong answer is shown its line, and the search for it leaves no trace."""
 
 import random
+import re
 from dataclasses import replace
 
 import nbformat
 import pytest
 
 from course.exercises import check
-from course.exercises.catalogue import exercise_named
+from course.exercises.catalogue import NAMES, exercise_named
 from course.exercises.locating.finding import locate
 from course.refresh import execute
 from tests.course.answers import edited, function
-from tictactoe.game import Board
+from tictactoe import Board, solve
 
 # "#!" ends each line that may be marked.
 LOOP = """def my_negamax(state):
@@ -189,3 +190,70 @@ def test_in_a_notebook():
     assert "Look at line 4 (in gap)." in helper.data["text/plain"]
     assert "return 2 * target - old" in helper.data["text/html"]
     assert "holds an old value" in stale.data["text/plain"]
+
+
+def test_a_bug_is_a_fact_only_once_its_repair_has_worked():
+    proved = check("negamax", edited("negamax", "outcome is not None", "outcome"), record=False)
+    assert "Bug found: if state.outcome: misses draws." in proved.message
+    assert "Could this" not in proved.message
+    alike = check("best_move", solve, record=False)
+    assert "Could this be the cause" in alike.message and "Bug found" not in alike.message
+
+
+ORDERS = r"(?:^|[.?] )(?:Add|Call|Check|Draw|Keep|Look|Make|Pass|Pick|Raise|Remove|Return|Set|Take|Use)\b"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_question_orders_nothing_that_may_be_there_already(name):
+    assert [bug.name for bug in exercise_named(name).bugs if re.search(ORDERS, bug.advice)] == []
+
+
+def test_a_buffer_of_one_step_is_not_said_to_draw_badly():
+    answer = edited(
+        "replay_buffer", "def add(self, step):", "def add(self, step):\n        self.steps = []"
+    )
+    assert check("replay_buffer", answer, record=False).bug != "the sample is not random"
+
+
+def test_an_argument_is_shown_as_it_was_before_the_call():
+    source = (
+        "def my_table_search(state, table, alpha, beta):\n    table[state] = 77, 77\n    return 9"
+    )
+    message = check("table_search", function("table_search", source), record=False).message
+    assert "table={}" in message and "77" not in message
+
+
+def test_a_helpers_value_is_called_the_helpers():
+    answer = edited("min_value", "return max(", "return (state.empties == 3) + max(")
+    lead = locate(replace(exercise_named("min_value"), tries=0), answer, None)
+    assert "your `my_max_value` returned" in lead.remark
+
+
+def test_no_edit_is_offered_that_passes_by_accident():
+    source = """def my_uct(node, c=2**0.5):
+    def score(child):
+        mean = child.total / child.visits
+        return ucb1(mean, child.visits, node.visits, c)
+    return max(node.children, key=score)"""
+    verdict = check("uct", function("uct", source), record=False)
+    assert verdict.lines and "total + child.visits" not in verdict.html()
+
+
+def test_an_exercise_done_by_hand_is_not_solved_by_the_search():
+    verdict = check("cuts", edited("cuts", "12]", "11]"), record=False)
+    assert verdict.lines == () and "9, 8, 12" not in verdict.html()
+
+
+def test_a_slow_machine_finds_the_same_line():
+    source = "def my_q_update(old, target, alpha):\n    {}\n    return old + alpha * (target + old)"
+    quick, slow = (
+        check("q_update", function("q_update", source.format(wait)), record=False)
+        for wait in ("__import__('time').sleep(0)", "__import__('time').sleep(0.05)")
+    )
+    assert quick.lines == slow.lines == (3,)
+
+
+def test_an_error_of_ours_is_not_swallowed(monkeypatch):
+    monkeypatch.setattr("course.exercises.locating.searching.small_edits", None)
+    verdict = check("q_update", edited("q_update", "target - old", "target"), record=False)
+    assert "an error in the course's own code: TypeError" in verdict.message

@@ -14,8 +14,7 @@ from tictactoe.sampling import Node
 from tictactoe.sampling.mcts import backpropagate, expand
 
 ROOT_MISSED = Bug(
-    "the root not updated",
-    "Go on until `node` is None. The root's visits are in every child's UCB1.",
+    "the root not updated", "The root counts too, for its visits are in every child's UCB1."
 )
 NOT_FLIPPED = Bug(
     "crediting the wrong player",

@@ -19,12 +19,12 @@ from tictactoe.learning import QLearning, QSettings
 
 NO_WIN = Bug(
     "a line that does not win",
-    "List only your own moves, in order, and not the agent's. A draw is no win.",
+    "The list has only your own moves, in order, and not the agent's. A draw is no win.",
 )
 PLAYS_ON = Bug(
     "playing on after the end",
-    "Your own move can end the game. `after.winner` tells of a win. A draw has the outcome 0, which"
-    " `if` takes for false, so ask the agent only when `after.outcome is None`.",
+    "Your own move can end the game, with a win or with a draw. A draw has the outcome 0, which"
+    " `if` takes for false.",
 )
 
 

@@ -16,7 +16,7 @@ BEST_MOVE_BUGS = (
     NO_MINUS.like(lambda board: AnyOf(optimal_moves(board, 1))),
     Bug(
         "returning the value, not the move",
-        "Keep track of which move had the best value, and return that square.",
+        "The answer is the square that has the best value.",
         (solve, lambda board: -solve(board)),
     ),
     Bug(

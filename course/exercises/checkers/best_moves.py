@@ -28,14 +28,14 @@ def _ties_on_bounds(board: Board, fail_hard: bool = False) -> InAnyOrder:
 TIE_BUGS = (
     Bug(
         "a bound taken as a tie at the root",
-        "With a narrowed window, a value equal to your best means only “no better”. The move may"
-        " be far worse. Ask in a way that gets an exact answer.",
+        "With a narrowed window, a value equal to the best means only “no better”. The move may"
+        " be far worse.",
         (_ties_on_bounds, lambda board: _ties_on_bounds(board, fail_hard=True)),
     ),
     NO_MINUS.like(lambda board: InAnyOrder(optimal_moves(board, 1))),
     Bug(
         "only one of the best moves",
-        "Return a list of every move that ties for the best value.",
+        "Several moves can tie for the best value, and the list holds them all.",
         (
             lambda board: optimal_moves(board)[:1],
             lambda board: optimal_moves(board)[-1:],

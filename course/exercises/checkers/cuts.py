@@ -27,7 +27,8 @@ TOO_EAGER = Bug(
 )
 MISSED_CUT = Bug(
     "a missed cut",
-    "After each leaf, ask whether the player one level up would still let the game come here.",
+    "After each leaf, the question is whether the player one level up would still let the game"
+    " come here.",
 )
 
 

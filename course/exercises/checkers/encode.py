@@ -14,7 +14,9 @@ from widgets.learning.stills import show_encoding
 WRONG_ORDER = Bug("the flags are in another order", "Square by square, and for each: empty, X, O.")
 WRONG_TURN = Bug("the turn is missing or wrong", "The last number is 1 if X is to move, else -1.")
 NO_EMPTIES = Bug("empty squares get no flag", '`board[square]` is `"."` for an empty square.')
-NESTED = Bug("a list of lists", "Use `+=` or `extend`, not `append`, so that the list stays flat.")
+NESTED = Bug(
+    "a list of lists", "The answer is one flat list. `append` adds a whole list as one item."
+)
 
 
 def _check(trial: Trial, board: Board) -> None:

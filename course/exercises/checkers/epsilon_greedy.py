@@ -16,13 +16,17 @@ from tictactoe.game import Board
 from tictactoe.learning import QTable
 from tictactoe.learning.qlearning import epsilon_greedy
 
-BACKWARDS = Bug("epsilon is the wrong way round", "Explore when `rng.random() < epsilon`.")
+BACKWARDS = Bug("epsilon is the wrong way round", "Epsilon is the share of moves that explore.")
 FIXED_TIES = Bug(
     "ties always go the same way",
-    "In a new table every move ties. Pick among the best with `rng.choice`, or one square will"
-    " get all the attention.",
+    "In a new table every move ties. Unless chance picks among the best, one square gets all the"
+    " attention.",
 )
-WRONG_SHARE = Bug("exploring too much or too little", "Draw `rng.random()` once for each move.")
+WRONG_SHARE = Bug(
+    "exploring too much or too little",
+    "One draw for each move decides whether to explore, and exploring picks among all the legal"
+    " moves.",
+)
 
 
 def _examine(trial: Trial) -> str:

@@ -15,18 +15,19 @@ from tictactoe.sampling.mcts import expand
 
 EXPANDS_THE_END = Bug(
     "finished games skipped or expanded",
-    "A finished game, won or drawn, has nothing in `untried`. Return the node itself.",
+    "A finished game has no untried moves and no children, so there is nowhere to go from it.",
 )
-RETURNS_PARENT = Bug("the new child is not returned", "The rollout must start from the new node.")
+RETURNS_PARENT = Bug("the new child is not returned", "The rollout starts from the new node.")
 NOT_LINKED = Bug(
     "the child is not linked in",
-    "Make it with `Node(state, node, move)`, and append it to `node.children`.",
+    "A child knows its parent and its move, and stands in its parent's `children`.",
 )
 STAYS_UNTRIED = Bug(
-    "the move stays untried", "Remove it from `node.untried`, or it will be added again and again."
+    "the move stays untried",
+    "A move that is left in `node.untried` would be added again and again.",
 )
-ALL_AT_ONCE = Bug("every move is expanded", "Add just one child in each iteration.")
-SAME_STATE = Bug("the move is never played", "The child's state is `node.state.play(move)`.")
+ALL_AT_ONCE = Bug("every move is expanded", "Each iteration adds just one child.")
+SAME_STATE = Bug("the move is never played", "A move's rollouts start from the position after it.")
 
 
 def _check_expansion(trial: Trial, node: Node) -> None:

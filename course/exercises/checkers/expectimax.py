@@ -41,14 +41,18 @@ def _expecting(
 EXPECTING_BUGS = (
     Bug(
         "the opponent still plays its best",
-        "This opponent moves at random, so take the average of its moves, not the worst for you.",
+        "This opponent moves at random, so its turn is worth the average of its moves.",
         (solve,),
     ),
-    Bug("a sum, not an average", "Divide by the number of moves.", (_expecting(theirs=sum),)),
+    Bug(
+        "a sum, not an average",
+        "An average is the sum divided by the number of moves.",
+        (_expecting(theirs=sum),),
+    ),
     Bug(
         "an outcome has the wrong sign",
-        "Both functions report your result, so this is not negamax. The only minus sign is on"
-        " `state.outcome` when it is the opponent's turn.",
+        "`state.outcome` is the result for the player to move, but both functions report Max's."
+        " On Min's turn those two are opposite, and on Max's they are the same.",
         tuple(
             _expecting(leaf=leaf, signs=signs)
             for leaf in ((1, -1), (1, 1), (-1, -1), (-1, 1))
@@ -57,12 +61,12 @@ EXPECTING_BUGS = (
     ),
     Bug(
         "the same player moves twice",
-        "The turns alternate, so each function calls the other one.",
+        "After Min's move it is Max's turn, and after Max's it is Min's.",
         tuple(_expecting(next_turn=turns) for turns in ((0, 0), (1, 1), (0, 1))),
     ),
     Bug(
         "you move at random too",
-        "On your own turn you choose, so take the `max`, and have each function call the other.",
+        "On your own turn you choose the best move. The two kinds of turn alternate.",
         (_expecting(mine=_mean),),
     ),
 )

@@ -28,9 +28,13 @@ SUSPECTS = {
     "Cedar": _planted(lambda board, move: 5 in board.moves and move != 5),
     "Elm": _planted(lambda board, move: board.empties > 5 and move % 2 == 0),
 }
-ACQUITS = Bug("a bug is missed", "Some show only early in the game. Try every position.")
-ACCUSES = Bug("a right answer is blamed", "Return a board only where `search` and `solve` differ.")
-TOO_LARGE = Bug("a smaller case exists", "Try the fullest boards first: sort by `board.empties`.")
+ACQUITS = Bug("a bug is missed", "Some show only early in the game.")
+ACCUSES = Bug(
+    "a right answer is blamed", "A board shows a fault only where `search` and `solve` differ."
+)
+TOO_LARGE = Bug(
+    "a smaller case exists", "The smallest case is the one with the fewest `board.empties`."
+)
 
 
 def _examine(trial: Trial) -> str:
@@ -40,7 +44,9 @@ def _examine(trial: Trial) -> str:
         got, smallest = trial.attempt_with(trial.function, search), expose(search)
         if got is None and smallest:
             raise Mistake(f"You found nothing wrong with {name}, but it has a bug.", ACQUITS)
-        if got is not None and not (isinstance(got, Board) and search(got) != solve(got)):
+        if not isinstance(got, Board | None):
+            raise Mistake(f"For {name} you returned {written(got)}, not a board or None.")
+        if got is not None and search(got) == solve(got):
             raise Mistake(f"For {name} you returned {written(got)}, which shows no fault.", ACCUSES)
         if got is not None and smallest and got.empties > smallest.empties:
             told = f"{got.empties} empty squares, where {smallest.empties} are enough"
@@ -58,5 +64,5 @@ EXERCISE = Exercise(
     ),
     (ACQUITS, ACCUSES, TOO_LARGE),
     SUSPECTS,
-    tries=100,
+    tries=30,
 )

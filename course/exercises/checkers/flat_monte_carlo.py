@@ -31,28 +31,26 @@ FLAT_BUGS = (
     ),
     Bug(
         "the move is never played",
-        "Roll out from `state.play(move)`, not from `state`.",
+        "A move's rollouts start from the position after it.",
         (_from_the_top,),
     ),
     Bug(
         "the total runs on from move to move",
-        "Start each move's total at 0, inside the loop over the moves.",
+        "Each move has a total of its own, which starts at 0.",
         (lambda *case: dict(zip(case[0].moves, accumulate(_means(*case).values()), strict=True)),),
     ),
     Bug(
         "a list in place of a dict",
-        "Return a dict, so that each mean is filed under its move.",
+        "The answer is a dict, with each mean under its move.",
         (lambda *case: list(_means(*case).values()),),
     ),
     Bug(
         "a total, not a mean",
-        "Divide each move's total by `rollouts`.",
+        "A move's mean is its total divided by `rollouts`.",
         (lambda *case: {move: mean * case[1] for move, mean in _means(*case).items()},),
     ),
 )
-ONE_GAME = Bug(
-    "the wrong number of games", "Call `rollout` exactly `rollouts` times for each move."
-)
+ONE_GAME = Bug("the wrong number of games", "Each move gets exactly `rollouts` games.")
 
 
 def _examine(trial: Trial) -> str:

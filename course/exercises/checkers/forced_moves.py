@@ -11,13 +11,18 @@ from tictactoe.game import Board, winning_squares
 from tictactoe.game.board import OTHER
 from tictactoe.search.reductions import forced_moves
 
-BLOCKS_FIRST = Bug("blocking before winning", "A win ends the game, so look for one first.")
+BLOCKS_FIRST = Bug(
+    "blocking before winning", "If you can win now, the opponent's threat no longer matters."
+)
 KEEPS_LOSERS = Bug(
     "hopeless moves are kept",
-    "If you can win, return only that. If you must block, return only the block.",
+    "If you can win, nothing else matters. If you must block, only the block does.",
 )
 DROPS_MOVES = Bug("a quiet position loses moves", "With no threats, every legal move might matter.")
-ONE_MARK = Bug("always playing for one mark", "You may be X or O, so ask `board.to_move`.")
+ONE_MARK = Bug(
+    "always playing for one mark",
+    "The player is `board.to_move`, which may be X or O. The opponent is the other one.",
+)
 
 
 def _check(trial: Trial, board: Board) -> None:

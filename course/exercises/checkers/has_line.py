@@ -20,12 +20,12 @@ class Bits(int):
 LINE_BUGS = (
     Bug(
         "touching a line counts as filling it",
-        "`marks & line` is non-zero if any square is shared. It must equal the whole line.",
+        "`marks & line` is non-zero if any square is shared. A win shares them all.",
         (lambda marks, lines: any(marks & line for line in lines),),
     ),
     Bug(
         "other marks spoil the test",
-        "A winner has marks off the line too. Keep only those on it, with `&`, before you compare.",
+        "A winner has marks off the line too.",
         (
             lambda marks, lines: marks in lines,
             lambda m, lines: any(m & line == m for line in lines),

@@ -37,28 +37,29 @@ def _target(
 TARGET_BUGS = (
     Bug(
         "adding the opponent's value",
-        "The next board is the opponent's, so subtract its best Q.",
+        "`step.after` is the opponent's turn, so its best Q is what they gain and you lose.",
         (partial(_target, sign=1),),
     ),
     Bug(
         "occupied squares inside the max",
-        "Fill the illegal squares with `-inf` before the max. A 0 there would beat any loss.",
+        "A stray 0, from a taken square or from a best that starts at 0, hides it when every real"
+        " move loses.",
         (partial(_target, hide=lambda q, legal: q), partial(_target, hide=lambda q, ok: q * ok)),
     ),
     Bug(
         "bootstrapping past the end",
-        "Where `batch.done` is true there is no future, so the best Q must count as 0.",
+        "There is no future after the last move. Then the target is the reward alone.",
         (partial(_target, end=lambda best, done: best),),
     ),
     Bug(
         "minus infinity times zero",
-        "A finished board has no legal square, so its max is `-inf`, and `-inf * 0` is nan."
-        " Replace it with `masked_fill` instead of multiplying.",
+        "A finished board has no legal square, so its max is `-inf`, and `-inf * 0` is nan.",
         (partial(_target, end=lambda best, done: best * ~done),),
     ),
     Bug(
         "the mask is the wrong way round",
-        "`masked_fill` fills where its mask is true. `~batch.legal` marks the illegal squares.",
+        "`masked_fill` fills where its mask is true, and `batch.legal` is true on the legal"
+        " squares.",
         (partial(_target, hide=lambda q, legal: q.masked_fill(legal, -inf)),),
     ),
 )

@@ -34,8 +34,8 @@ def _min_value(
 MIN_BUGS = (
     Bug(
         "an outcome has the wrong sign",
-        "On Min's turn, `state.outcome` is Min's result. Both functions report Max's, so Min's"
-        " must negate it. Max's must not.",
+        "`state.outcome` is the result for the player to move, but both functions report Max's."
+        " On Min's turn those two are opposite, and on Max's they are the same.",
         tuple(_min_value(leaf_signs=signs) for signs in ((1, 1), (-1, -1), (-1, 1))),
     ),
     Bug(
@@ -45,12 +45,12 @@ MIN_BUGS = (
     ),
     Bug(
         "Max helps Min",
-        "Look at `my_max_value`, which the check reaches through its twin. It wants the largest.",
+        "Max wants the largest value. The check reaches `my_max_value` through its twin.",
         (_min_value(picks=(min, min)),),
     ),
     Bug(
         "the same player moves twice",
-        "After Min's move it is Max's turn, so each function calls the other one.",
+        "After Min's move it is Max's turn, and after Max's it is Min's.",
         tuple(_min_value(next_turn=turns) for turns in ((1, 1), (0, 0), (0, 1))),
     ),
 )

@@ -17,12 +17,12 @@ NEGAMAX_BUGS = (
     NO_MINUS.like(Negamax(sign=1)),
     Bug(
         "the outcome is negated",
-        "`state.outcome` already belongs to the player who would move next. Return it as it is.",
+        "`state.outcome` already belongs to the player who would move next.",
         (Negamax(score=lambda state: -state.outcome),),
     ),
     Bug(
         "taking the worst move",
-        "Negate each value first, and then take the largest. `-max(...)` is not `max(-...)`.",
+        "The best move has the largest value for you, and `-max(...)` is not `max(-...)`.",
         (Negamax(pick=min),),
     ),
     X_SIDE.like(value_for_x, Negamax(score=value_for_x)),

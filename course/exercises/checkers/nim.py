@@ -13,18 +13,19 @@ from tictactoe.game.nim import Nim
 HEAPS = sorted([*product(range(4), repeat=3), (5,), (1, 6)], key=sum)
 
 WRONG_MOVES = Bug(
-    "moves are missing or extra", "From each heap, take from 1 stick up to all of it."
+    "moves are missing or extra", "From each heap, a move takes from 1 stick up to all of it."
 )
 WRONG_OUTCOME = Bug(
     "the outcome is for the wrong player",
     "With no sticks left, the player to move has lost: -1. Until then it is None.",
 )
 CHANGES = Bug(
-    "the state changes in place", "`play` must leave `self` alone, and return a new game."
+    "the state changes in place",
+    "A search tries many moves from one state, so `play` leaves it as it was.",
 )
 WRONG_RESULT = Bug(
     "the new state is wrong",
-    "Return a `MyNim`, whose `heaps` are a tuple with fewer sticks in one heap.",
+    "The new state is a `MyNim`, whose `heaps` are a tuple with fewer sticks in one heap.",
 )
 
 

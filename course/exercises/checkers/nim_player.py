@@ -34,12 +34,12 @@ def _leaving(game: Nim, is_lost: Callable[[tuple[int, ...]], object]) -> AnyOf:
 PLAYER_BUGS = (
     Bug(
         "leaving the opponent a win",
-        "You want a move after which the player to move is lost.",
+        "A winning move is one after which the player to move is lost.",
         (lambda game: _leaving(game, lambda heaps: reduce(xor, heaps)),),
     ),
     Bug(
         "no move in a lost position",
-        "If no move wins, you must still play one.",
+        "If no move wins, one must still be played.",
         (lambda game: _winning(game) if reduce(xor, game.heaps) else None,),
     ),
 )

@@ -12,7 +12,8 @@ TARGET_BUGS = (
     *target_bugs(1),
     Bug(
         "subtracting my own value",
-        "Here the opponent has already replied, so `step.after` is your turn again. Add.",
+        "Here the opponent has already replied, so `step.after` is your turn again, and its value"
+        " counts for you.",
         (two_player_target,),
     ),
 )

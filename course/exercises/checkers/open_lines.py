@@ -60,7 +60,7 @@ LINE_BUGS = (
     ),
     Bug(
         "empty lines are counted",
-        "A line with no marks favours nobody. Skip it, or `weights[-1]` will be added.",
+        "A line with no marks favours nobody, and `weights[-1]` is the last weight.",
         (partial(_with_empty_lines, sign=1), partial(_with_empty_lines, sign=-1)),
     ),
 )

@@ -20,7 +20,7 @@ NODES_TO_BEAT = 4_000
 
 LOSES_MOVES = Bug(
     "moves lost or repeated",
-    "An order only rearranges. A square that is both a win and a corner must still come once.",
+    "An order only rearranges. A square that is both a win and a corner still comes once.",
 )
 WORST_FIRST = Bug(
     "the best moves do not come first",
@@ -28,13 +28,13 @@ WORST_FIRST = Bug(
 )
 NO_THREATS = Bug(
     "blind to threats",
-    "A winning move does not always come first, though it is the likeliest of all to cause a cut."
-    " If you meant it to, note that a `set` forgets the order of its items.",
+    "A winning move is the likeliest of all to cause a cut, and here it does not always come"
+    " first. A `set` forgets the order of its items.",
 )
 NO_FAVOURITES = Bug(
     "all quiet moves count alike",
-    "Early on there are no threats, and that is where the tree is widest. Try the centre first,"
-    " and then the corners.",
+    "Early on there are no threats, and that is where the tree is widest. There the centre is"
+    " best, and then the corners.",
 )
 
 
@@ -94,6 +94,7 @@ EXERCISE = Exercise(
         " a win, 1 for a block and 2 for anything else.",
     ),
     (LOSES_MOVES, WORST_FIRST, NO_THREATS, NO_FAVOURITES),
-    tries=30,
+    # Its aim is a number of nodes, which a senseless edit can meet.
+    tries=0,
     by_results=True,
 )

@@ -50,12 +50,12 @@ PUCT_BUGS = (
     ),
     Bug(
         "a bracket is missing",
-        "Divide by `(1 + child.visits)`, with the brackets.",
+        "The bonus is divided by the whole of `1 + child.visits`.",
         (_puct_without_brackets,),
     ),
     Bug(
         "parent's and child's visits swapped",
-        "The root goes over the parent's visits, and you divide by 1 + the child's.",
+        "The square root is of the parent's visits, and the divisor has the child's.",
         (_puct(bonus=lambda n, whole: n.prior * sqrt(n.visits) / (1 + whole)),),
     ),
 )

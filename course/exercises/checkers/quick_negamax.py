@@ -44,13 +44,12 @@ QUICK_BUGS = (
     ),
     Bug(
         "a win on the last square counts as a draw",
-        "With no square left, `outcome * empties` is 0. Multiply by one more than that.",
+        "With no square left, `outcome * empties` is 0, which is a draw's value.",
         (_scored(lambda board: board.outcome * board.empties),),
     ),
     Bug(
         "the bonus is added, not multiplied",
-        "Adding the empty squares makes a quick loss look good. Scale the outcome, so that its"
-        " sign is kept.",
+        "Adding the empty squares would make a quick loss look good. Multiplying keeps the sign.",
         (
             _scored(lambda board: board.outcome + board.empties),
             _scored(lambda board: board.outcome + board.empties + 1),
@@ -58,8 +57,8 @@ QUICK_BUGS = (
     ),
     Bug(
         "all wins still count the same",
-        "Scale the outcome by `board.empties` (`board.moves` is empty once the game is over), and"
-        " check that your function calls itself, not the plain `negamax`.",
+        "A quick win leaves more `board.empties`, though `board.moves` is empty once the game is"
+        " over. The plain `negamax` knows nothing of this.",
         (solve, _bonus_at_top_only),
     ),
 )

@@ -12,8 +12,12 @@ from course.exercises.trial import Trial
 from tictactoe.neural.dqn import ReplayBuffer
 
 HOARDS = Bug("nothing is ever forgotten", "Once the buffer is full, each new step pushes one out.")
-FORGETS_NEW = Bug("the wrong steps are forgotten", "Keep exactly the latest `capacity` steps.")
-NOT_RANDOM = Bug("the sample is not random", "Draw from the whole buffer, with `rng.choices`.")
+FORGETS_NEW = Bug(
+    "the wrong steps are forgotten", "The buffer holds exactly the latest `capacity` steps."
+)
+NOT_RANDOM = Bug(
+    "the sample is not random", "Every step in the buffer has the same chance of being drawn."
+)
 
 
 def _examine(trial: Trial) -> str:
@@ -28,9 +32,11 @@ def _examine(trial: Trial) -> str:
 
     for added in range(3, 14):
         kept = set(range(max(1, added - 4), added + 1))
-        seen = {step for seed in range(50) for step in drawn(added, 2, seed)}
-        if seen != kept:
-            bug = HOARDS if seen > kept else NOT_RANDOM if len(seen) <= 2 else FORGETS_NEW
+        samples = [drawn(added, 2, seed) for seed in range(50)]
+        if (seen := set[int]().union(*samples)) != kept:
+            # A buffer of one step gives one sample, however it draws.
+            is_fixed = len(seen) > 1 and all(sample == samples[0] for sample in samples)
+            bug = HOARDS if seen > kept else NOT_RANDOM if is_fixed else FORGETS_NEW
             told = f"samples hold {sorted(seen, key=str)}, where {sorted(kept)} are the latest"
             raise Mistake(f"With capacity 5, after steps 1 to {added} are added, {told}.", bug)
     if not 60 <= (firsts := drawn(3, 300, 0).count(1)) <= 140:

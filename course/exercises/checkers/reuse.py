@@ -16,15 +16,16 @@ from tictactoe.sampling.mcts import backpropagate, expand, reuse
 
 TOO_SHALLOW = Bug(
     "the node is in the tree, but is not found",
-    "Look at every grandchild before you give up, and compare `node.state == state`, with `==`.",
+    "It may be any grandchild. Two boards can be equal (`==`) without being the same object"
+    " (`is`).",
 )
 KEEPS_PARENT = Bug(
     "the new root still has a parent",
-    "Set its `parent` to None, or backpropagation will climb on into the old tree.",
+    "With a parent, backpropagation would climb on into the old tree.",
 )
 WRONG_POSITION = Bug(
     "a tree for another position",
-    "If no node has this state, as after an undo or a new game, start afresh with `Node(state)`.",
+    "If no node has this state, as after an undo or a new game, the tree starts afresh.",
 )
 
 

@@ -41,12 +41,12 @@ def _on_taken_squares(board: Board) -> AnyOf:
 RULE_BUGS = (
     Bug(
         "blocking before winning",
-        "If you can win now, the opponent's threat no longer matters. Look for a win first.",
+        "If you can win now, the opponent's threat no longer matters.",
         _rules("block win centre corner"),
     ),
     Bug(
         "always playing for one mark",
-        "Your player may be X or O. It is `board.to_move`, and the opponent is the other one.",
+        "The player is `board.to_move`, which may be X or O. The opponent is the other one.",
         _rules("X O centre corner", "O X centre corner"),
     ),
     Bug(
@@ -61,7 +61,7 @@ RULE_BUGS = (
     ),
     Bug(
         "playing a taken square",
-        "Take the centre or a corner only if it is in `board.moves`.",
+        "The centre or a corner can be played only while it is in `board.moves`.",
         (_on_taken_squares,),
     ),
 )

@@ -36,8 +36,8 @@ def _select(node: Node, rule: Rule, goes_on: Callable[[Node], object]) -> Node:
 SELECT_BUGS = (
     Bug(
         "walking past untried moves",
-        "Stop at the first node that has an untried move, even if it has children too. Otherwise"
-        " its other moves never get a chance.",
+        "Selection ends at the first node with an untried move, even if it has children too."
+        " Otherwise that move would never get a chance.",
         (
             partial(_select, goes_on=lambda node: node.children),
             partial(_select, goes_on=lambda node: node.children or not node.untried),
@@ -45,7 +45,7 @@ SELECT_BUGS = (
     ),
     Bug(
         "finished games skipped or expanded",
-        "A finished game has no untried moves and no children either. Stop there too.",
+        "A finished game has no untried moves and no children, so there is nowhere to go from it.",
         (partial(_select, goes_on=lambda node: not node.untried),),
     ),
 )

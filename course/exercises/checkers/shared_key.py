@@ -18,7 +18,7 @@ def _mapped_backwards(board: Board, move: int) -> tuple[Board, int]:
 KEY_BUGS = (
     Bug(
         "symmetric board with an unmapped move",
-        "When the board turns, the move must turn with it: `where[move]`.",
+        "When the board turns, the move turns with it.",
         (lambda board, move: (board.canonical()[0], move),),
     ),
     Bug(
@@ -28,7 +28,7 @@ KEY_BUGS = (
     ),
     Bug(
         "the board is not turned",
-        "Return the standard board, not the one that you were given.",
+        "The answer holds the turned board.",
         (lambda board, move: (board, move), lambda board, m: (board, shared_key(board, m)[1])),
     ),
 )

@@ -16,7 +16,7 @@ from tictactoe.sampling import sharp_rollout
 
 MISSES_WINS = Bug(
     "a win is passed up",
-    "Before each move, look at `winning_squares(state, state.to_move)`, whichever player it is.",
+    "At every turn, a player who can win at once does so, whichever player it is.",
 )
 
 

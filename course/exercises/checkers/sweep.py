@@ -39,12 +39,12 @@ def _sweeping(
 SWEEP_BUGS = (
     Bug(
         "the chances are ignored",
-        "The chance multiplies the reward and the next value alike, so it needs brackets after it.",
+        "The chance multiplies the reward and the next value alike.",
         (_sweeping(lambda p, r, g, v: r + g * v), _sweeping(lambda p, r, g, v: p * r + g * v)),
     ),
     Bug(
         "the discount is left out",
-        "Multiply what comes later by `gamma`.",
+        "What comes later is worth only `gamma` times as much.",
         (_sweeping(lambda p, r, g, v: p * (r + v)),),
     ),
     Bug(
@@ -54,17 +54,19 @@ SWEEP_BUGS = (
     ),
     Bug(
         "a finished game has no entry",
-        "Nothing more can be won after the end, so use `values.get(after, 0)`.",
+        "Nothing more can be won after the end, so a finished board is worth 0. It is not in"
+        " `values`.",
         (_sweeping(look=lambda values, after: values[after]),),
     ),
     Bug(
         "the next value is subtracted",
-        "The opponent has already replied, so the next board is yours again. Add its value.",
+        "The opponent has already replied, so the next board is yours again, and its value counts"
+        " for you.",
         (_sweeping(lambda p, r, g, v: p * (r - g * v)),),
     ),
     Bug(
         "averaging over my own moves",
-        "Average over what the world does, but choose your own move: take the `max`.",
+        "The world's moves are averaged, but you choose the best of your own.",
         (_sweeping(pick=fmean), _sweeping(pick=sum)),
     ),
 )

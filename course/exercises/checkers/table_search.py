@@ -19,8 +19,7 @@ from tictactoe.validation import is_number
 
 CACHED_BOUND = Bug(
     "a bound cached as exact",
-    "The result is a lower bound only if it beat the `alpha` that you were given, and an upper"
-    " bound only if it stayed below `beta`.",
+    "After a cut the value is only a bound, and holds only for that window.",
 )
 MISREAD = Bug(
     "a bound is trusted too far",
@@ -28,12 +27,12 @@ MISREAD = Bug(
 )
 NOT_STORED = Bug(
     "a result is not stored",
-    "Before you return, set `table[state] = (lower, upper)`, after a cut too.",
+    "Every search leaves its bounds in the table, also one that ends in a cut.",
 )
 NOT_READ = Bug(
     "the table saves too little",
-    "Look the state up before the loop, and pass `table` on. When you store, compare `best` with"
-    " the `alpha` that you were given, not with one that you have raised.",
+    "A table saves work only if it is read before the search, and shared with the children."
+    " Whether a result is exact depends on the `alpha` that was given, not on a raised one.",
 )
 # In these a draw fails low, fails high, and is exact.
 WINDOWS = [(0, 1), (-1, 0), (-1, 1)]
@@ -55,7 +54,6 @@ def _check(trial: Trial, board: Board, known: dict[Any, Any], alpha: int, beta: 
     low, high = sorted((value, min(max(value, alpha), beta)))
     if not (is_number(got) and low <= got <= high):
         what = f"returned {written(got)}, but the value is {value}"
-        what += f" (the table began with {known[board]} for it)" if known else ""
         mistake = trial.mistake(what, MISREAD if known else None)
         ends: list[Any] = [(end, {}, -1, 1) for end in boards(4, unlike=True)]
         mistake.bug = fixed_side(trial, ends, lambda end, *_: _value(end)) or mistake.bug

@@ -21,12 +21,15 @@ from course.exercises.trial import Trial
 from tictactoe.neural.dqn import Batch, make_network, masked_target, training_step
 
 LEAKS = Bug(
-    "gradients through the target",
-    "The target is a fixed goal. Compute it inside `with torch.no_grad():`.",
+    "gradients through the target", "The target is a fixed goal, so no gradient flows through it."
 )
-SYNCS = Bug("target synced each step", "Leave `frozen` alone. The trainer copies it now and then.")
+SYNCS = Bug(
+    "target synced each step",
+    "A step leaves `frozen` alone. The trainer copies the weights now and then.",
+)
 STILL = Bug(
-    "the weights never move", "It takes `zero_grad()`, `backward()` and `step()`, in that order."
+    "the weights never move",
+    "A step clears the gradients, works out new ones, and moves the weights, in that order.",
 )
 
 
@@ -53,17 +56,17 @@ STEP_BUGS = (
     BROADCAST.like(partial(_step, guess=lambda q, moves: q.gather(1, moves[:, None]))),
     Bug(
         "targets from the wrong network",
-        "Score `batch.afters` with `frozen`, so that the goal holds still.",
+        "The next boards are scored by `frozen`, so that the goal holds still.",
         (partial(_step, asks_frozen=False),),
     ),
     Bug(
         "old gradients pile up",
-        "Call `optimiser.zero_grad()` before `loss.backward()`.",
+        "`backward` adds to the gradients that are there, until they are cleared.",
         (partial(_step, clears=False),),
     ),
     Bug(
         "learning about the wrong move",
-        "Pick out the move that was played. `batch.moves` already counts from 0.",
+        "Only the move that was played is trained. `batch.moves` already counts from 0.",
         (
             partial(_step, guess=lambda q, moves: q.amax(dim=1)),
             partial(_step, guess=lambda q, moves: q[torch.arange(len(moves)), moves - 1]),
@@ -71,12 +74,12 @@ STEP_BUGS = (
     ),
     Bug(
         "a sum, not a mean",
-        "A sum grows with the batch, and so would each step. Use `.mean()`.",
+        "A sum grows with the batch, and so would each step.",
         (partial(_step, loss=lambda gaps: (gaps**2).sum()),),
     ),
     Bug(
         "the differences are not squared one by one",
-        "Square each difference first, and then take the mean, so that they cannot cancel.",
+        "Differences that are averaged before they are squared can cancel.",
         (partial(_step, loss=Tensor.mean), partial(_step, loss=lambda gaps: gaps.mean() ** 2)),
     ),
     STILL.like(lambda *_: None),

@@ -46,7 +46,7 @@ def _whatever_the_value(board: Board, end: Board) -> Any:
 TARGET_BUGS = (
     Bug(
         "the shares do not add up to 1",
-        "Divide by the sum of the children's visits. The root has one more than that.",
+        "The shares are of the children's visits. The root has one more than their sum.",
         (
             _targets(lambda n, root: n.visits, _whatever_the_value),
             _targets(lambda n, root: n.visits / root.visits, _whatever_the_value),

@@ -12,12 +12,12 @@ from tictactoe.sampling.puct import turned_example
 TURN_BUGS = (
     Bug(
         "symmetric board with an unmapped move",
-        "The policy must turn with the board: each share moves to `symmetry[move]`.",
+        "When the board turns, the move turns with it.",
         (lambda example, symmetry: (example[0].transformed(symmetry), *example[1:]),),
     ),
     Bug(
         "the board is not turned",
-        "Use `board.transformed(symmetry)`.",
+        "The answer holds the turned board.",
         (lambda example, s: (example[0], *turned_example(example, s)[1:]),),
     ),
 )

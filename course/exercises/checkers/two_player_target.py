@@ -13,12 +13,12 @@ from tictactoe.learning.qlearning import one_player_target, two_player_target
 TARGET_BUGS = (
     Bug(
         "adding the opponent's value",
-        "`step.after` is the opponent's turn, so its best Q is what they gain. Subtract it.",
+        "`step.after` is the opponent's turn, so its best Q is what they gain and you lose.",
         (one_player_target,),
     ),
     Bug(
         "the opponent is assumed to help",
-        "The opponent takes their highest Q. Find that `max` first, and then subtract it.",
+        "The opponent takes their highest Q, and `-max(...)` is not `max(-...)`.",
         (partial(target_like, sign=-1, pick=min), partial(target_like, sign=1, pick=min)),
     ),
     *target_bugs(-1),

@@ -38,12 +38,13 @@ UCT_BUGS = (
     ),
     Bug(
         "taking the lowest score",
-        "Each child's tally is already for the player who chooses it, so always take the highest.",
+        "Each child's tally is already for the player who chooses it, so the highest is always"
+        " best.",
         (_highest(lambda child, node, c: -_ucb1_of(child, node, c)),),
     ),
     Bug(
         "returning the score or the move, not the child",
-        "`max(children, key=...)` returns the child itself.",
+        "The answer is the child node itself.",
         (
             lambda node, c: max(_ucb1_of(child, node, c) for child in node.children),
             lambda node, c: AnyOf([child.move for child in _highest(_ucb1_of)(node, c).options]),

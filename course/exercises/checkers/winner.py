@@ -12,7 +12,7 @@ from course.exercises.trial import Trial
 from tictactoe.game import Board, winner
 from tictactoe.game.state import Wrapper
 
-BORROWED = Bug("asking the board", "Work it out from `board.rules.lines` and `board[square]`.")
+BORROWED = Bug("asking the board", "The exercise is to work it out from the lines and the marks.")
 
 
 class _MarksOnly(Wrapper):
@@ -45,22 +45,22 @@ def _by_last_square(board: Board) -> str | None:
 WINNER_BUGS = (
     Bug(
         "three empty squares count as a line",
-        'Three dots are equal too. A line is won only if its marks are all "X" or all "O".',
+        'Three dots are equal too, but only three of "X" or of "O" win.',
         (partial(_first_filled, marks="XO.", empty="."), partial(_first_filled, marks="XO.")),
     ),
     Bug(
         "only one player can win",
-        "Look for three of either mark.",
+        "Three of either mark win.",
         (partial(_first_filled, marks="X"), partial(_first_filled, marks="O")),
     ),
     Bug(
         "no line is ever found",
-        "Compare the marks, `board[square]`, and not the squares' numbers. Marks are capitals.",
+        "A line holds the squares' numbers. The mark on one is `board[square]`, a capital letter.",
         (lambda board: None,),
     ),
     Bug(
         "only one square of the line is tested",
-        '`a and b and c == "X"` compares only `c`. Write `a == b == c == "X"`.',
+        'In Python, `a and b and c == "X"` compares only `c`.',
         (_by_last_square,),
     ),
     Bug("missing the diagonals", "`board.rules.lines` has all eight lines.", (_without_diagonals,)),

@@ -6,13 +6,12 @@ from course.exercises.mistakes import Bug
 
 WRONG_WINDOW = Bug(
     "window not negated or not swapped",
-    "For the opponent every number has the other sign, and your floor is their ceiling."
-    " Pass `-beta` first, and then `-alpha`.",
+    "For the opponent every number has the other sign, and your floor is their ceiling.",
 )
 BROADCAST = Bug(
     "a (B,1) against (B) broadcast",
-    "A column of B numbers combined with a row of B numbers silently makes B × B of them. Keep"
-    " every tensor in the shape (B,), and print `.shape` to be sure.",
+    "A column of B numbers combined with a row of B numbers silently makes B × B of them. A"
+    " tensor's `.shape` tells which it is.",
 )
 NO_MINUS = Bug(
     "a missing minus sign",
@@ -20,10 +19,9 @@ NO_MINUS = Bug(
 )
 UNSEEN = Bug(
     "unseen moves not counted as 0",
-    "A row lists only the moves tried so far. Go through all the legal moves, with"
-    " `row.get(move, 0)`.",
+    "A row lists only the moves tried so far. Every other legal move is worth 0.",
 )
 IGNORES_RNG = Bug(
     "chance from somewhere else",
-    "Use the `rng` that you are given, as in `rng.choice(...)`, so that a seed repeats a run.",
+    "A seed repeats a run only if all its chance comes from the `rng` that was passed in.",
 )

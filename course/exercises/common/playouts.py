@@ -55,7 +55,7 @@ ROLLOUT_BUGS = (
     ),
     Bug(
         "the score is for whoever moved last",
-        "Note whose score you want before the loop, for `state` changes as the game goes on.",
+        "The score is for the player who moved into the first `state`, however the game goes on.",
         (
             _rescored(lambda s, _: s if s == 0.5 else 1),
             _rescored(lambda s, _: s if s == 0.5 else 0),
@@ -72,7 +72,7 @@ ROLLOUT_BUGS = (
         (_rescored(lambda s, _: 2 * s - 1), _rescored(lambda s, _: 1 - 2 * s)),
     ),
 )
-NOT_RANDOM = Bug("the moves are not random", "Pick each with `rng.choice(state.moves)`.")
+NOT_RANDOM = Bug("the moves are not random", "Every legal move has the same chance, at every turn.")
 
 
 def check_playouts(trial: Trial, takes_wins: bool = False) -> Counter[int]:

@@ -8,7 +8,7 @@ import random
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from IPython.utils.capture import capture_output
 
@@ -19,12 +19,12 @@ from course.exercises.locating.program import FILE_NAME, Program
 from course.exercises.locating.recursion import deepest_wrong_call
 from course.exercises.locating.searching import MOST_LINES, Search
 from course.exercises.locating.syntax import Edit, names_in, set_in
-from course.exercises.mistakes import Bug, Function
-from tictactoe.errors import Stopped
-from tictactoe.guard import after
+from course.exercises.mistakes import Bug, Function, Mistake
+from tictactoe.errors import Stopped, explain
+from tictactoe.guard import backstop
 
-# The tries and their steps are counted. This is for a slow machine, or for code that sleeps.
-MOST_SECONDS = 4.5
+# Of CPU time. The tries and their steps are counted, so this is only a backstop.
+MOST_SECONDS = 60
 # An edit could turn any of these on the wrong file.
 REACHES_FILES = {"open", "os", "Path", "pathlib", "shutil", "subprocess"}
 
@@ -37,6 +37,9 @@ STALE = (
 def locate(exercise: Exercise, answer: Function, bug: Bug | None) -> Lead:
     """`bug` is the name that the answer's behaviour has earned. The lead's own replaces it."""
     lead = Lead(bug=bug)
+    # The answer to an exercise done by hand has no fault but its numbers.
+    if not exercise.parameters:
+        return lead
     try:
         program = Program(answer, [learners_name(part.__name__) for part in exercise.solution])
     except LookupError:
@@ -44,56 +47,53 @@ def locate(exercise: Exercise, answer: Function, bug: Bug | None) -> Lead:
     if REACHES_FILES & set(names_in(program.tree)) - set(set_in(program.tree)):
         return lead
     probe = Probe(exercise, program)
+    try:
+        with _leaving_no_trace():
+            probe.guarded(lambda: _search(lead, exercise, probe, program), backstop(MOST_SECONDS))
+    except (Stopped, Mistake):
+        return Lead(bug=bug, remark="The search for the line took too long, and was stopped.")
+    except Exception as error:
+        told = f"The search for the line met an error in the course's own code: {explain(error)}."
+        return Lead(bug=bug, remark=told)
+    return lead
+
+
+def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> str:
     search = Search(exercise, probe, program.tree)
-    crash: list[int] = []
-
-    def work() -> str:
-        if search.begin() == PASSED:
-            lead.remark, lead.bug = STALE, None
-            return ""
-        if probe.error:
-            frames = traceback.walk_tb(probe.error.__traceback__)
-            crash.extend(line for frame, line in frames if frame.f_code.co_filename == FILE_NAME)
-        elif call := deepest_wrong_call(
-            exercise, probe.build(program.tree), program.name, probe.arguments
-        ):
-            lead.remark, lead.picture = call.words(), call.picture()
-        search.run(is_thorough=not (bug and bug.versions))
+    if search.begin() == PASSED:
+        lead.remark, lead.bug = STALE, None
         return ""
-
-    with _leaving_no_trace(), suppress(Stopped, SystemExit, Exception):
-        probe.guarded(work, after(MOST_SECONDS))
-    if search.mends or search.steps:
-        lead.remark, lead.picture = "", None
+    error, case = probe.error, probe.arguments
+    search.run(is_thorough=not (lead.bug and lead.bug.versions))
     if search.mends:
         where = "to one of them" if search.mends[1:] else "there"
         _point(lead, program, search.mends, f"A small change {where} is enough.")
         lead.change = _difference(program.tree, search.mends[0].apply())
     elif search.steps:
-        _point(lead, program, search.steps, "It takes two changes.")
+        _point(lead, program, search.steps, "Two changes are enough.")
         lead.change = _difference(program.tree, search.steps[-1].apply())
-    elif search.furthest and not (bug and (bug.versions or search.furthest.cost)):
-        claim = "A change there gets your code further, though more is wrong."
-        _point(lead, program, [search.furthest], claim)
-    elif crash and not bug:
-        lead.code, lead.place = program.listing({crash[-1]}), program.place({crash[-1]})
-        lead.claim = "The error was raised there. Where did each of its values come from?"
-    return lead
+    elif error:
+        frames = traceback.walk_tb(error.__traceback__)
+        if lines := [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]:
+            lead.code, lead.place = program.listing({lines[-1]}), program.place({lines[-1]})
+            lead.claim = "The error was raised there, though its cause may lie earlier."
+    elif call := deepest_wrong_call(exercise, probe, program, case):
+        lead.remark, lead.picture = call.words(), call.picture()
+    return ""
 
 
 def _point(lead: Lead, program: Program, edits: list[Edit], claim: str) -> None:
     lines = list(dict.fromkeys(line for edit in edits for line in edit.lines))
     marked = set(lines[:MOST_LINES])
     lead.code, lead.place, lead.claim = program.listing(marked), program.place(marked), claim
-    named = min(
-        (e for e in edits if isinstance(e.meaning, Bug)), key=lambda e: e.cost, default=None
-    )
-    # Different faults can behave alike, so a sure sign in the code outranks a likeness.
-    if named and (named.cost == 0 or not (lead.bug and lead.bug.versions)):
-        assert isinstance(named.meaning, Bug)
-        lead.bug = named.meaning
-    if not lead.bug and isinstance(edits[0].meaning, str):
-        lead.nudge = edits[0].meaning
+    for edit in sorted(edits, key=lambda edit: edit.cost):
+        # Different faults can behave alike, so a sure sign in the code outranks a likeness.
+        is_outranked = edit.cost > 0 and lead.bug and lead.bug.versions
+        if isinstance(edit.meaning, Bug) and not is_outranked:
+            lead.bug, lead.is_proved = edit.meaning, True
+            return
+    if not lead.bug:
+        lead.nudge = str(edits[0].meaning)
 
 
 def _difference(old: ast.Module, new: ast.Module) -> list[str]:

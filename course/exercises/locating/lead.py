@@ -21,6 +21,8 @@ class Lead:
     claim: str = ""
     nudge: str = ""
     bug: Bug | None = None
+    # Whether that bug's repair was tried, and the code then passed.
+    is_proved: bool = False
     # The marked lines, in words.
     place: str = ""
     # The edit, as lines that begin with -, + or a space.
@@ -37,9 +39,8 @@ class Lead:
     def _heading(self) -> str:
         return f"Look at {self.place}."
 
-    def text(self) -> str:
-        where = [self._heading, self.claim, self.nudge] if self.lines else []
-        return "".join(f" {words}" for words in [*where, self.remark] if words)
+    def words(self) -> list[str]:
+        return [self._heading, self.claim, self.nudge, self.remark] if self.lines else [self.remark]
 
     def html(self) -> str:
         content = ""
@@ -56,7 +57,7 @@ class Lead:
 
     def last_hint(self) -> str:
         words = (
-            "With this change your code passes. A search found it, so there may be a neater one."
+            "With this change the check passes. A search found it, so there may be a neater one."
         )
         tints = {"-": "alert", "+": "good"}
         return markup.block(words) + _listing((row, tints.get(row[0], "")) for row in self.change)

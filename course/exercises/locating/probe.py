@@ -35,7 +35,7 @@ PASSED = (inf, inf)
 HardCase = tuple[Reach, Callable[[], object], int]
 
 
-class _OutOfSteps(Stopped):
+class OutOfSteps(Stopped):
     pass
 
 
@@ -60,6 +60,7 @@ class Probe(Trial):
 
     def reach(self, tree: ast.Module) -> Reach:
         reach: Reach | None = (-1, 0)
+        random.seed(0)
         try:
             self.function = self.build(tree)[self._program.name]
             for reach, test, self._allowed in self._hard_cases:  # noqa: B007, B020
@@ -71,7 +72,7 @@ class Probe(Trial):
             self._cases = self._calls = self._longest = 0
             random.seed(0)
             self._examine(self)
-        except (Exception, SystemExit, _OutOfSteps):
+        except (Exception, SystemExit, OutOfSteps):
             return reach or (self._cases, self._calls)
         return PASSED
 
@@ -79,7 +80,7 @@ class Probe(Trial):
         self._calls = 0
         try:
             result = test(*arguments)
-        except (Exception, _OutOfSteps):
+        except (Exception, OutOfSteps):
             self._calls = 0
             allowed = FEWEST_STEPS_A_CALL + 10 * self._longest
             case: HardCase = (self._cases, 0), partial(test, *arguments), allowed
@@ -100,12 +101,12 @@ class Probe(Trial):
     def _step(self) -> None:
         self.steps += 1
         if self.steps > self._last_step:
-            raise _OutOfSteps
+            raise OutOfSteps
         # An edit such as `seen += seen` would fill the memory in a few dozen steps.
         if self.steps % 7 == 0:
             for value in sys._getframe(1).f_locals.values():  # noqa: SLF001
                 if sys.getsizeof(value) > (LARGEST_INT_BYTES if type(value) is int else MOST_BYTES):
-                    raise _OutOfSteps
+                    raise OutOfSteps
 
     def explaining(self) -> NoReturn:
         raise Mistake("")

@@ -11,8 +11,10 @@ from math import inf
 from typing import Any
 
 from course.exercises.comparing import agrees, outcome_of
-from course.exercises.evidence import Case, described, written
+from course.exercises.evidence import Case, copied, described, written
 from course.exercises.exercise import Exercise, learners_name
+from course.exercises.locating.probe import OutOfSteps, Probe
+from course.exercises.locating.program import Program
 from course.exercises.mistakes import Function
 from course.exercises.trial import Raised
 from tictactoe.game import Board
@@ -28,6 +30,8 @@ from widgets.drawing.picture import Picture
 class Call:
     case: Case = ()
     parameters: tuple[str, ...] = ()
+    # The function, if it is a helper of the answer.
+    helper: str = ""
     got: Any = None
     wanted: Any = None
     below: list[Call] = field(default_factory=list)
@@ -35,8 +39,9 @@ class Call:
     def words(self) -> str:
         results = listed(written(call.got) for call in self.below[:9])
         own = f"its own calls rightly returned {results}" if self.below else "it made no other call"
+        name = f"`{self.helper}`" if self.helper else "function"
         return (
-            f"The deepest call that goes wrong: {described(self.case, self.parameters)} function"
+            f"The deepest call that goes wrong: {described(self.case, self.parameters)} {name}"
             f" returned {written(self.got)} where ours gives {written(self.wanted)}, and {own}."
         )
 
@@ -54,15 +59,16 @@ class _Found(Exception):
 
 
 def deepest_wrong_call(
-    exercise: Exercise, namespace: dict[str, Any], name: str, case: Case
+    exercise: Exercise, probe: Probe, program: Program, case: Case
 ) -> Call | None:
     """A call returns after those below it, so the first that returns a wrong result is the one."""
-    stack = [Call()]
+    stack, name = [Call()], program.name
 
-    def watched(theirs: Function, ours: Function, *arguments: Any, **named: Any) -> Any:
+    def watched(own: str, theirs: Function, ours: Function, *arguments: Any, **named: Any) -> Any:
         # A call with other arguments than ours may mean something else, and raises TypeError.
         given = inspect.signature(ours).bind(*arguments, **named).arguments
-        stack.append(call := Call(tuple(map(unwrap, given.values())), tuple(given)))
+        before = copied(tuple(map(unwrap, given.values())))
+        stack.append(call := Call(before, tuple(given), "" if own == name else own))
         call.got = theirs(*arguments, **named)
         call.wanted = outcome_of(ours, _without_table(call.case, call.parameters))
         if isinstance(call.wanted, Raised):
@@ -72,11 +78,12 @@ def deepest_wrong_call(
         stack[-2].below.append(stack.pop())
         return call.got
 
-    for ours in exercise.solution:
-        own = name if ours is exercise.solution[-1] else learners_name(ours.__name__)
-        if inspect.isfunction(ours) and own in namespace:
-            namespace[own] = partial(watched, namespace[own], ours)
-    with suppress(Exception, SystemExit):
+    with suppress(Exception, SystemExit, OutOfSteps):
+        namespace = probe.build(program.tree)
+        for ours in exercise.solution:
+            own = name if ours is exercise.solution[-1] else learners_name(ours.__name__)
+            if inspect.isfunction(ours) and own in namespace:
+                namespace[own] = partial(watched, own, namespace[own], ours)
         try:
             namespace[name](*_without_table(case, exercise.parameters))
         except _Found:

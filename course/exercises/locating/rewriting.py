@@ -138,9 +138,6 @@ def _by_rule(site: Site, most: int) -> Iterator[Option]:
         rules += AS_A_WHOLE * (isinstance(site.parent, ast.stmt) or site.field in ("elt", "iter"))
     parts: dict[str, Any] = {}
     for cost, meaning, patterns, replacements in rules:
-        # A comparison is never None, so such an edit would only switch it off.
-        if meaning is meanings.FALSY and any(isinstance(n, ast.Compare) for n in ast.walk(node)):
-            continue
         if cost <= most and any(
             matches(parsed(pattern), node, parts) for pattern in patterns.split("; ")
         ):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from course.exercises.exercise import Exercise
 from course.exercises.locating.editing import borrowed_edits, small_edits
@@ -25,8 +25,6 @@ CREDIBLE = 1.5
 
 
 class Search:
-    """What it has found so far stands if it is stopped."""
-
     def __init__(self, exercise: Exercise, probe: Probe, tree: ast.Module) -> None:
         self._probe, self._tree = probe, tree
         self._solution = ast.parse(exercise.solution_source if exercise.is_public else "")
@@ -37,13 +35,10 @@ class Search:
         self.mends: list[Edit] = []
         # Two edits that are enough together.
         self.steps: list[Edit] = []
-        # An edit that gets further without passing. Most do so by luck, so it must also mend a
-        # named bug, and be credible.
-        self.furthest: Edit | None = None
-        self._start = self._best = PASSED
+        self._start = PASSED
 
     def begin(self) -> Reach:
-        self._start = self._best = self._probe.reach(self._tree)
+        self._start = self._probe.reach(self._tree)
         return self._start
 
     def run(self, is_thorough: bool) -> None:
@@ -89,13 +84,21 @@ class Search:
                 return
             if marked >= set(edit.lines) or len(marked | set(edit.lines)) > MOST_LINES:
                 continue
-            if (reach := self._reach(edit)) == PASSED:
+            if self._start < (reach := self._reach(edit)) < PASSED:
+                self._further.append((reach, edit))
+            elif reach == PASSED and not self._is_an_accident(edit):
                 self.mends.append(edit)
                 marked |= set(edit.lines)
-            elif reach > self._start:
-                self._further.append((reach, edit))
-                if reach > self._best and isinstance(edit.meaning, Bug) and self._is_credible(edit):
-                    self._best, self.furthest = reach, edit
+
+    def _is_an_accident(self, *edits: Edit) -> bool:
+        """Whether it passes as well without a part that they put in, as if they did nothing."""
+        guesses = (edit for edit in edits if edit.cost)
+        added = {node for edit in guesses for node in _nodes(edit.new)} - _nodes(self._tree)
+        for cut in small_edits(edits[-1].apply(), self._solution, 2):
+            before, after = _nodes(cut.site.node), _nodes(cut.new)
+            if after < before and added & (before - after) and self._reach(cut) == PASSED:
+                return True
+        return False
 
     def _is_credible(self, edit: Edit) -> bool:
         needed = 0 if isinstance(edit.meaning, Bug) else CREDIBLE
@@ -107,12 +110,17 @@ class Search:
         return [edit for _, edit in ranked[:FOLLOWED_UP]]
 
     def _follow_up(self, firsts: list[Edit], cost: int, share: float) -> None:
-        share = min(share, self.tries_left / self._tries)
+        share = min(share, self.tries_left / max(1, self._tries))
         for place, first in enumerate(self._within(share, firsts), 1):
             seconds = self._nearer(small_edits(first.apply(), self._solution, cost))
             # A slip made for X is often made for O as well.
             seconds.sort(key=lambda edit: edit.kind != first.kind)
             for second in self._within(share / (place + 2), seconds):
-                if self._reach(second) == PASSED:
+                if self._reach(second) == PASSED and not self._is_an_accident(first, second):
                     self.steps = [first, second]
                     return
+
+
+def _nodes(part: Any) -> set[ast.AST]:
+    walks = map(ast.walk, part if isinstance(part, list) else [part])
+    return {node for walk in walks for node in walk if isinstance(node, ast.expr | ast.stmt)}

@@ -29,7 +29,8 @@ class Site:
 
 @dataclass(frozen=True)
 class Edit:
-    # 1 is the likeliest kind of mistake. Costlier edits are tried only if no cheaper one passes.
+    # 0 mends a sure sign of a bug, and 1 the likeliest other mistakes.
+    # Costlier edits are tried only if no cheaper one passes.
     cost: int
     # What to tell the learner: a nudge, or the bug that such an edit mends.
     meaning: str | Bug
@@ -47,7 +48,7 @@ class Edit:
 
 
 def changed(node: Any, **fields: Any) -> Any:
-    twin = type(node)()
+    twin = type(node).__new__(type(node))
     vars(twin).update(vars(node), **fields)
     return twin
 
