@@ -9,30 +9,36 @@ from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
-from tictactoe.game import Board
+from tictactoe.game import Board, Rules
 from tictactoe.search.iterative_deepening import deepen
 
 STARTS_WRONG = Bug("not starting at depth 1", "Depth 1 always finishes, so there is always a move.")
 NEVER_ENDS = Bug(
     "deepening past the end of the game",
-    "No game lasts longer than `board.empties` more plies. Stop there, even with time to spare.",
+    "No game lasts longer than `board.empties` more plies, so a deeper search finds nothing new.",
 )
 TRUSTS_UNFINISHED = Bug(
     "returning the unfinished search",
-    "When `choose` gives None, fall back on the move from the depth before.",
+    "When `choose` gives None, the move from the depth before is the best that is known.",
 )
-IGNORES_CLOCK = Bug("the clock is ignored", "When `choose` gives None, leave the loop.")
-ASKS_TWICE = Bug("searching twice", "The clock may run out the second time. Keep the first answer.")
+IGNORES_CLOCK = Bug("the clock is ignored", "Once `choose` has given None, no time is left.")
+ASKS_TWICE = Bug("searching twice", "The clock may run out the second time.")
 STOPS_EARLY = Bug(
     "stopping with time to spare",
-    "Keep going while `choose` answers, and keep its latest answer. The last depth is"
-    " `board.empties` itself, and a `range` stops one short of its end.",
+    "Each depth that finishes overrules those before it. The last is `board.empties` itself, which"
+    " in Connect Four is more than the number of moves. A `range` stops one short of its end.",
 )
+
+
+def _choice(board: Board, depth: int) -> int:
+    """It changes with the depth. Under gravity, as in real play, two depths in a row may agree."""
+    changes = (min(depth, board.empties) - 1) // (2 if board.rules.gravity else 1)
+    return board.moves[changes % len(board.moves)]
 
 
 @dataclass
 class _Clock:
-    """A `choose` with time for so many plies. Each depth prefers another move."""
+    """A `choose` with time for so many plies."""
 
     deepest: int
     asked: list[int] = field(default_factory=list)
@@ -50,19 +56,23 @@ class _Clock:
         if self.asked.count(depth) > 1:
             raise Mistake(f"You run the search of depth {depth} twice.", ASKS_TWICE)
         in_time = depth <= self.deepest or self.deepest >= board.empties
-        return board.moves[min(depth, board.empties) - 1] if in_time else None
+        return _choice(board, depth) if in_time else None
 
     def __repr__(self) -> str:
         return f"<a search that runs out of time after depth {self.deepest}>"
 
 
 def _examine(trial: Trial) -> str:
-    for board in (Board.parse("XO./.X./..O"), Board()):
+    for board in (Board.parse("XO./.X./..O"), Board(), Board(Rules.connect_four())):
         for deepest in range(1, board.empties + 1):
-            got, wanted = trial(board, _Clock(deepest)), board.moves[deepest - 1]
+            got, wanted = trial(board, clock := _Clock(deepest)), _choice(board, deepest)
             if not agrees(got, wanted):
-                what = f"returned {written(got)}, but the search of depth {deepest} chose {wanted}"
-                early = STOPS_EARLY if got in board.moves[: deepest - 1] else None
+                told = f"the search of depth {deepest} chose {wanted}"
+                if deepest not in clock.asked:
+                    told = f"never asked for depth {deepest}, which has time to choose {wanted}"
+                what = f"returned {written(got)}, but {told}"
+                is_earlier = any(agrees(got, _choice(board, depth)) for depth in range(1, deepest))
+                early = STOPS_EARLY if is_earlier else None
                 raise trial.mistake(what, TRUSTS_UNFINISHED if got is None else early)
     return "It returns the deepest finished search, whenever the time runs out."
 

@@ -16,25 +16,27 @@ UPDATE_BUGS = (
     ),
     Bug(
         "the old value is never let go",
-        "Move by a share of the gap, `target - old`. Adding the target itself grows for ever.",
+        "A step is a share of the gap to the target. A sum of the targets would grow for ever.",
         (lambda old, target, alpha: old + alpha * target,),
     ),
     Bug(
         "moving away from the target",
-        "The gap is `target - old`.",
+        "After a step, the value lies between the old one and the target.",
         (lambda old, target, alpha: old - alpha * (target - old),),
     ),
     Bug(
         "returning only the change",
-        "Add the change to the old value.",
+        "The result is the new Q-value: the old one and the change together.",
         (lambda old, target, alpha: alpha * (target - old),),
     ),
 )
 
 
 def _examine(trial: Trial) -> str:
-    pairs = [(0.2, 1), (0, 1), (0.5, -1), (-0.4, -0.4)]
-    cases = [(*pair, alpha) for pair in pairs for alpha in (0.1, 0.5, 1)]
+    # Round numbers are the easiest to read. The rest show up rounding, clipping and a skipped step.
+    pairs = [(0.2, 1), (0, 1), (0.5, -1), (-0.4, -0.4), (0.3, 0), (0.123, -0.457), (7, -12.5)]
+    pairs += [(1 / 3, -2 / 7), (0.0001, 0.0001 / 7)]
+    cases = [(*pair, alpha) for pair in pairs for alpha in (0.1, 0.5, 1, 0, 0.003)]
     compare(trial, cases, q_update, UPDATE_BUGS)
     return "It moves the right share of the way, in either direction."
 

@@ -25,7 +25,7 @@ UCB_BUGS = (
     ),
     Bug(
         "untried arms not first",
-        "An arm with no visits has no mean, and must be tried before any other. Return `inf`.",
+        "An arm with no visits has no mean, and comes before any other. Its score is `inf`.",
         (
             lambda t, n, whole, c: t / n + c * sqrt(log(whole) / n),
             lambda t, n, whole, c: ucb1(t, n, whole, c) if n else 0,
@@ -67,7 +67,9 @@ UCB_BUGS = (
 
 def _examine(trial: Trial) -> str:
     tallies = [(3, 4, 10), (1, 1, 3), (0, 2, 9), (40.5, 70, 100), (1, 1, 1), (0, 0, 5), (0, 0, 0)]
-    cases = [(*tally, c) for tally in tallies for c in (1, 2, 0.5, 0)]
+    # A long run has a small bonus, and a mean that rounding would spoil.
+    tallies += [(0.5, 7001, 7003), (1234.5, 2001, 1_000_003)]
+    cases = [(*tally, c) for tally in tallies for c in (1, 2, 0.5, 0, sqrt(2))]
     compare(trial, cases, ucb1, UCB_BUGS)
     return f"It is right in {len(cases)} cases, untried arms included."
 

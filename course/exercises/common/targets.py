@@ -52,7 +52,7 @@ def target_bugs(sign: int) -> tuple[Bug, ...]:
         Bug(
             "occupied squares inside the max",
             "A stray 0, from a taken square or from starting the best at 0, hides it when every"
-            " real move loses. Take the max over `step.after.moves` alone.",
+            " real move loses. Only `step.after.moves` belong in the max.",
             (
                 like(values=lambda row, board: [0, *row.values()]),
                 like(values=lambda row, board: [0, *row.values()], ended=lambda after: False),
@@ -67,12 +67,12 @@ def target_bugs(sign: int) -> tuple[Bug, ...]:
         ),
         Bug(
             "the last reward is negated",
-            "`step.reward` is already for the player who made the move. Return it as it is.",
+            "`step.reward` is already for the player who made the move.",
             (lambda t, step, g: like()(t, step, g) * (1 if step.after.moves else -1),),
         ),
         Bug(
             "the max is over the squares, not their values",
-            "Looping over a dict gives its keys. Look each move's value up.",
+            "Looping over a dict gives its keys. A row's keys are moves, and its values are Qs.",
             (like(values=lambda row, board: list(row) or [0]),),
         ),
         Bug(
@@ -86,7 +86,7 @@ def target_bugs(sign: int) -> tuple[Bug, ...]:
 @cache
 def _cases(plies: int) -> list[Case]:
     """Steps of one or two plies, into rows that are full, partly tried, all bad, or empty."""
-    table, rng = QTable(), Random(0)
+    table, uneven, rng = QTable(), QTable(), Random(0)
     drawn = Board.parse("XOX/XOO/OX.")
     steps = [Step(drawn, 9, 0.0, drawn.play(9))]
     for board in (board for board in boards(6, unlike=True)[::9] if board.moves):
@@ -98,10 +98,14 @@ def _cases(plies: int) -> list[Case]:
         steps.append(Step(board, move, reward if not after.moves else 0.0, after))
         top, gaps = rng.choice([9, -1]), rng.choice([0, 0, 1, 9])
         for reply in after.moves[gaps:]:
-            table.record(after, reply, rng.randint(-9, top) / 10)
+            table.record(after, reply, value := rng.randint(-9, top) / 10)
+            uneven.record(after, reply, value / 7)
     # The formula holds for a reward in mid game too, though tic-tac-toe gives none.
     steps += [Step(s.board, s.move, -0.25, s.after) for s in steps[::5] if s.after.moves]
-    return [(table, step, 0.9) for step in steps]
+    cases = [(table, step, 0.9) for step in steps]
+    # Round numbers are the easiest to read. The rest show up rounding, and a fixed γ or reward.
+    cases += [(table, step, gamma) for step in steps[::7] for gamma in (0.5, 1, 0)]
+    return cases + [(uneven, step._replace(reward=step.reward / 3), 0.987) for step in steps[::2]]
 
 
 def _draw_step(case: Case, expected: str, got: str) -> Picture:
@@ -117,4 +121,4 @@ def _draw_step(case: Case, expected: str, got: str) -> Picture:
 def examine_target(trial: Trial, plies: int, reference: Function, bugs: Iterable[Bug]) -> str:
     cases = _cases(plies)
     compare(trial, cases, reference, bugs, _draw_step)
-    return f"It is right for {len(cases)} steps, last moves and untried rows included."
+    return f"It is right in {len(cases)} cases, last moves and untried rows included."
