@@ -61,6 +61,8 @@ class Progress:
                 list(map(type, row)) != [int, int] for row in content.get("drills", {}).values()
             ):
                 raise ValueError
+            if not all(type(number) is int for number in content.get("missed", {}).values()):
+                raise ValueError
             if not all(0 <= score <= 1 for score in content.get("scores", {}).values()):
                 raise ValueError
             self._content = content
@@ -113,6 +115,15 @@ class Progress:
     def record_drill(self, name: str, used: int, right: int) -> None:
         if self._writable:
             self._change("drills", name, lambda was: max(was or [], [used, right]))
+
+    def has_missed(self, name: str, number: int) -> bool:
+        """Whether that problem is the latest of the drill to have had a wrong answer."""
+        return bool(self._content.get("missed", {}).get(name) == number)
+
+    def record_miss(self, name: str, number: int) -> None:
+        """Apart from the drill's row, which an older course would take for damaged if it grew."""
+        if self._writable:
+            self._change("missed", name, lambda was: max(was or 0, number))
 
 
 def is_kept() -> bool:

@@ -24,10 +24,12 @@ class DrillView(LiveView):
         self._kind, self._seed, self._name = kind, seed, f"{kind} {seed}"
         self._number, self._first_time_right = Progress().drill(self._name) if is_kept() else (0, 0)
         self._pose()
+        if is_kept() and Progress().has_missed(self._name, self._number):
+            self._feedback = "You have tried this one before. Try it again."
         super().__init__()
 
     def _keep_place(self) -> None:
-        """A problem that has been tried, shown or skipped is not set again."""
+        """A problem that has been solved, shown or skipped is not set again."""
         if is_kept():
             Progress().record_drill(self._name, self._number, self._first_time_right)
 
@@ -78,7 +80,10 @@ class DrillView(LiveView):
             self._feedback = f"✗ Nothing seen so far rules out {listed(sorted(extra), 'or')}."
         else:
             self._feedback = f"✗ No mark is wrong, but there should be {len(missing)} more."
-        self._keep_place()
+        if self._is_over:
+            self._keep_place()
+        elif is_kept():
+            Progress().record_miss(self._name, self._number)
 
     def _on_reveal(self, _: None) -> None:
         self._feedback, self._is_over = "The answer:", True
@@ -88,7 +93,8 @@ class DrillView(LiveView):
         area = svg.rect(-3, -3, width + 6, height + 6, "unseen inviting", 6)
         is_picked = key in self._picked
         label = f"{key}, {'marked' if is_picked else 'not marked'}"
-        return ringed(width, height) * is_picked + svg.hotspot("pick", key, label, area)
+        ring = ringed(width, height) if is_picked else ""
+        return ring + svg.hotspot("pick", key, label, area)
 
     def picture(self) -> Picture:
         task = self._task

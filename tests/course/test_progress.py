@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -76,3 +77,20 @@ def test_a_drill_goes_on_where_it_was_beside_version_1_progress(file):
     assert again._task.identity != first and again._shown["title"].startswith("Drill 2.")
     assert send(again, "reveal")["telling"]["detail"].startswith("1 of 2")
     assert drill("cuts")._shown["title"].startswith("Drill 1.") and Progress().statuses == statuses
+
+
+def test_a_drill_that_was_missed_is_set_again_and_is_no_first_try(file):
+    shutil.copy(Path(__file__).parent / "stored" / "progress-v1.json", file)
+    view = drill("q-update")
+    for name in view._task.blanks:
+        send(view, name, "99")
+    assert send(view, "check")["problem"].startswith("✗")
+    again = drill("q-update")
+    assert again._task.identity == view._task.identity and "tried" in again._shown["problem"]
+    for name, value in again._task.blanks.items():
+        send(again, name, f"{value:.3f}")
+    assert send(again, "check")["telling"]["detail"].startswith("0 of 1")
+    fresh = drill("q-update")._shown
+    assert fresh["title"].startswith("Drill 2.") and not fresh["problem"]
+    # An older course takes any other row for damage.
+    assert json.loads(file.read_text())["drills"] == {"q-update 0": [1, 0]}
