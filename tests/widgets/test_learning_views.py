@@ -8,8 +8,10 @@ from course.exercises import Unsolved
 from tests.oracle import unfinished
 from tests.widgets.pictures import send, words
 from tictactoe import Board, audit, tournament
+from tictactoe.judging.standings import Match, Tournament
 from tictactoe.learning import DQNSettings, QLearning, QSettings, one_player_target
 from widgets import dashboard, inspect_q
+from widgets.drawing.results import tournament_picture
 from widgets.learning.worked_update import next_update
 
 BLOCK = Board.parse("X../OO./..X")
@@ -119,6 +121,22 @@ def test_a_tournaments_picture():
     result = tournament({"<b>": "random", "rules": "rules"}, 20, seed=0)
     shown = words(result._repr_mimebundle_()["image/svg+xml"])
     assert "rules comes first of 2." in shown and f"{result.score('<b>', 'rules'):.0%}" in shown
+
+
+@pytest.mark.parametrize(
+    "records, title",
+    [
+        ([(0, 9, 0), (0, 9, 0), (0, 9, 0)], "All 3 tie."),
+        ([(9, 0, 0), (0, 0, 9), (9, 0, 0)], "All 3 tie."),
+        ([(2, 5, 2), (9, 0, 0), (9, 0, 0)], "a and b tie for first of 3."),
+        ([(5, 0, 4), (9, 0, 0), (9, 0, 0)], "a comes first of 3, but that may be chance."),
+        ([(90, 0, 9), (90, 0, 9), (50, 0, 49)], "a comes first of 3."),
+        ([(3, 1, 3)], "The two tie."),
+    ],
+)
+def test_a_tournaments_title_names_a_winner_only_where_there_is_one(records, title):
+    matches = [Match(tuple(n), *r) for n, r in zip(["ab", "ac", "bc"], records, strict=False)]
+    assert tournament_picture(Tournament(matches)).title == title
 
 
 def test_start_refuses_while_a_setting_is_bad():

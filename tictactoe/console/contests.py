@@ -105,7 +105,7 @@ def _print_table(result: Tournament) -> None:
     for place, (name, rating) in enumerate(result.ratings.items(), 1):
         scores = ("-" if other == name else percent(result.score(name, other)) for other in names)
         interval = f"{rating.low:+.0f} to {rating.high:+.0f}"
-        rows.append([str(place), harmless(name), f"{rating.elo:+.0f}", interval, *scores])
+        rows.append([str(place), harmless(name), f"{rating.elo:+z.0f}", interval, *scores])
     # Padded by hand, so that a tournament also runs from a bare clone, which lacks rich.
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])

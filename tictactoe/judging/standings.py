@@ -113,5 +113,5 @@ class Tournament(Pictured):
 
     def __repr__(self) -> str:
         return "\n".join(
-            f"{name}: {r.elo:+.0f} ± {r.margin:.0f}" for name, r in self.ratings.items()
+            f"{name}: {r.elo:+z.0f} ± {r.margin:.0f}" for name, r in self.ratings.items()
         )

@@ -8,7 +8,7 @@ from tictactoe.game.board import Board
 from tictactoe.judging.report_card import Blunder, ReportCard, Seat
 from tictactoe.judging.sample_card import PHASES, RESULTS, SampleCard
 from tictactoe.judging.standings import Forfeit, Match, Tournament
-from tictactoe.words import percent
+from tictactoe.words import listed, percent
 from widgets.drawing import svg
 from widgets.drawing.any_game import blunder_picture, frames_of
 from widgets.drawing.charts import shares, shortened
@@ -33,6 +33,19 @@ def _forfeits(count: int, examples: Sequence[Forfeit]) -> str:
     return f" {count:,} were forfeited. The first: {examples[0]}" if count else ""
 
 
+def _who_leads(result: Tournament) -> str:
+    (first, top), *others = result.ratings.items()
+    size = len(result.ratings)
+    # Equal records give ratings that differ only by the error of the fit.
+    tied = [name for name, rating in others if top.elo - rating.elo < 0.01]
+    if len(tied) == len(others):
+        return f"All {size} tie." if size > 2 else "The two tie."
+    if tied:
+        return f"{listed(sorted([first, *tied]))} tie for first of {size}."
+    is_unsure = any(rating.high >= top.low for _, rating in others)
+    return f"{first} comes first of {size}{', but that may be chance' if is_unsure else ''}."
+
+
 def tournament_picture(result: Tournament) -> Picture:
     names = list(result.ratings)
     left = max(svg.text_width(shortened(name, 26), 13) for name in names) + 34
@@ -53,8 +66,7 @@ def tournament_picture(result: Tournament) -> Picture:
     forfeits = [forfeit for match in result.matches for forfeit in match.forfeits]
     legend = "Each row's score against each column, where a draw counts half."
     legend += _forfeits(sum(match.forfeit_count for match in result.matches), forfeits)
-    is_close = result.ratings[names[0]].low <= result.ratings[names[1]].high
-    title = f"{names[0]} comes first of {len(names)}{', narrowly' * is_close}."
+    title = _who_leads(result)
     width, height = max(chart.width, left + pitch * len(names)), top + 10 + chart.height
     return Picture(
         title, body + svg.moved(0, top + 10, chart.body), width, height, legend, chart.alt
