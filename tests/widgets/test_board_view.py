@@ -4,7 +4,7 @@ import pytest
 
 from course.exercises import Unsolved
 from tests.widgets.pictures import send, words
-from tictactoe import Board, Rules, audit
+from tictactoe import Board, Rules, audit, play_game
 from tictactoe.game import Nim, NumberTree
 from widgets import play, replay
 
@@ -174,13 +174,29 @@ def test_under_gravity_each_column_is_one_hotspot_that_tells_its_marks():
 
 
 def test_a_missed_block_is_named_where_the_game_is_too_large_to_solve():
-    view = replay([36, 42, 29, 41, 22, 35, 15], Board(Rules.connect_four()))
-    assert "O did not block square 15" in view._shown["title"]
+    view = replay([1, 49, 2, 47, 3, 45, 4], Board(Rules.in_a_row(7, 7, 4)))
+    assert "O did not block square 4. A quick search cannot tell" in view._shown["title"]
 
 
-def test_a_block_that_opens_the_square_above_is_not_called_missed():
+def test_a_block_that_opens_the_square_above_is_not_called_missed(monkeypatch):
+    monkeypatch.setattr("tictactoe.judging.solver.has", lambda package: False)
     game = [39, 41, 38, 36, 32, 42, 34, 25, 31, 29, 37, 40, 33]
-    assert "too far back" in replay(game, Board(Rules.connect_four()))._shown["title"]
+    title = replay(game, Board(Rules.connect_four()))._shown["title"]
+    assert "did not block" not in title and "quick search" in title
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_connect_four_game_that_was_lost_from_the_start_is_called_so(seed):
+    def follower(board):
+        return next((move for move in board.moves if (move - 1) // 7 % 2 == 0), board.moves[0])
+
+    game = play_game("random", follower, Board.from_columns("3444442234"), seed=seed)
+    assert replay(game)._shown["title"].endswith("it was lost from the start.")
+
+
+def test_what_is_proved_of_a_large_game_is_said_though_its_losing_move_is_not_found():
+    view = replay([25, 1, 26, 7, 24, 23, 27], Board(Rules.in_a_row(7, 7, 4)))
+    assert "O had already lost before move 6. A quick search" in view._shown["title"]
 
 
 def test_the_page_never_hears_of_a_view_without_its_picture(monkeypatch):

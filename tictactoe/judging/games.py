@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -13,7 +14,7 @@ from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked
 from tictactoe.game.state import Move, State, require_state
-from tictactoe.judging.solver import solve_readably
+from tictactoe.judging.solver import quick_solver
 from tictactoe.notebook_display import Pictured
 from tictactoe.notices import notify
 
@@ -46,21 +47,34 @@ class LosingMove:
     better: tuple[int, ...]
 
 
+class TooFarBack(TooLarge):
+    """The position before the move at `index` is unsolved. The loser's later ones are all lost."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__(f"the position before move {index + 1} is out of the solver's reach")
+        self.index = index
+
+
 def losing_move(game: Game) -> LosingMove | None:
-    """None if nobody lost, or the game was lost from its start. TooLarge if it cannot be told."""
+    """None if nobody lost, or the game was lost from its start. TooFarBack if it cannot be told."""
     states = game.states
     if not states[-1].winner:
         return None
+    solve = quick_solver(game.start)
     for index in range(len(game.moves) - 2, -1, -2):
         board = states[index]
-        if solve_readably(board) >= 0:
-            return LosingMove(index, tuple(m for m in board.moves if _saves(board.play(m))))
+        try:
+            value = solve(board)
+        except TooLarge:
+            raise TooFarBack(index) from None
+        if value >= 0:
+            return LosingMove(index, tuple(m for m in board.moves if _saves(board.play(m), solve)))
     return None
 
 
-def _saves(after: Board) -> bool:
+def _saves(after: Board, solve: Callable[[Board], int]) -> bool:
     try:
-        return solve_readably(after) <= 0
+        return solve(after) <= 0
     except TooLarge:
         return False
 

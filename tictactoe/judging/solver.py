@@ -9,7 +9,9 @@ Connect Four has a solver of its own, in fast/connect_four.py. Other games go to
 from __future__ import annotations
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from typing import overload
 
 from tictactoe.errors import TooLarge
@@ -33,6 +35,8 @@ READABLE_EMPTIES = 12
 COMPILED_EMPTIES = 36
 COMPILED_SQUARES = 64
 NODES = 50_000_000
+# Of Connect Four, in about a third of a second.
+QUICK_NODES = 2_000_000
 
 # Called with the work done so far, and the most that there may be.
 Progress = Callable[[int, int], None]
@@ -96,6 +100,18 @@ def _connect_four(board: Board, nodes: int | None, progress: Progress | None) ->
                 board, None if board.empties <= READABLE_EMPTIES else HOPELESS_BUDGET
             )
     return _settled(value, nodes)
+
+
+def quick_solver(start: Board) -> Callable[[Board], int]:
+    """For the positions of one game. It soon gives up, and does so at the same point every time."""
+    if not (is_connect_four(start) and has("numba")):
+        return solve_readably
+    # In a thread of its own, for a view may stop this one, and numba must not be left half loaded.
+    loading = ThreadPoolExecutor(1).submit(
+        lambda: import_module("tictactoe.fast.connect_four").Prover(bits=20)
+    )
+    prover = loading.result()
+    return lambda board: _settled(prover.value(board, QUICK_NODES), QUICK_NODES)
 
 
 def _settled(value: int | None, nodes: int | None) -> int:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from tictactoe.errors import TooLarge
 from tictactoe.game import Board, winning_squares
-from tictactoe.judging.games import Game, LosingMove, losing_move
+from tictactoe.judging.games import Game, LosingMove, TooFarBack, losing_move
 from tictactoe.words import listed, squares
 from widgets.drawing.boards import situation
 from widgets.live.screen import Step
@@ -14,8 +13,8 @@ def post_mortem(game: Game) -> tuple[LosingMove | None, str]:
     """The move that lost the game, and a sentence about it."""
     try:
         fatal = losing_move(game)
-    except TooLarge:
-        return None, _without_proof(game)
+    except TooFarBack as unsolved:
+        return None, _as_far_as_known(game, unsolved.index)
     if fatal is None:
         return None, "With best play, it was lost from the start." if game.end.winner else ""
     loser, square = game.states[fatal.index].to_move, game.moves[fatal.index]
@@ -26,17 +25,22 @@ def post_mortem(game: Game) -> tuple[LosingMove | None, str]:
     )
 
 
-def _without_proof(game: Game) -> str:
-    if len(game.moves) >= 2:
-        before = game.states[-3]
-        threats = winning_squares(before, game.end.winner)
-        # Under gravity a block can itself open the winning square above it.
-        if len(threats) == 1 and game.moves[-2] not in threats:
-            return (
-                f"{before.to_move} did not block square {threats[0]}. On a board this large, there"
-                " is no telling whether that would have saved the game."
-            )
-    return "The move that lost it lies too far back to find on a board this large."
+def _as_far_as_known(game: Game, unsolved: int) -> str:
+    """A longer search might tell more, so this one's limit is never called the game's."""
+    before = game.states[-3]
+    if unsolved < len(game.moves) - 2:
+        return (
+            f"With best play, {before.to_move} had already lost before move {unsolved + 3}."
+            " A quick search cannot see further back."
+        )
+    threats = winning_squares(before, game.end.winner)
+    # Under gravity a block can itself open the winning square above it.
+    if len(threats) == 1 and game.moves[-2] not in threats:
+        return (
+            f"{before.to_move} did not block square {threats[0]}. A quick search cannot tell"
+            " whether that would have saved the game."
+        )
+    return "A quick search cannot tell which move lost it, on a board this large."
 
 
 def steps_of(game: Game, fatal: LosingMove | None) -> list[Step]:
@@ -45,9 +49,8 @@ def steps_of(game: Game, fatal: LosingMove | None) -> list[Step]:
     for index, square in enumerate(game.moves):
         sentence = f"{states[index].to_move} plays {square}{_effect(states[index], square)}."
         if fatal and fatal.index == index:
-            sentence += " This is the move that loses." + " A ✓ marks a safe one." * bool(
-                fatal.better
-            )
+            sentence += " This is the move that loses."
+            sentence += " A ✓ marks a safe one." if fatal.better else ""
         steps.append(Step(index + 1, sentence))
     return steps
 
