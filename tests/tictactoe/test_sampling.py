@@ -7,12 +7,14 @@ from hypothesis import given, settings
 
 from course.experiments.mcts import unlike_positions
 from tests.oracle import brute_force, late_boards
-from tictactoe import Board, Rules, TooLarge, audit, make_agent, play_game
+from tictactoe import Board, NumberTree, Rules, TooLarge, audit, make_agent, play_game
+from tictactoe.notices import collecting_notices
 from tictactoe.sampling import (
     Node,
     Phases,
     choose_arm,
     grow,
+    mcts,
     random_play_score,
     regret,
     rollout,
@@ -179,3 +181,26 @@ def test_uct_takes_the_highest_ucb1(c):
     for node in (node for node in walk(root) if node.children):
         scores = {child: ucb1(child.total, child.visits, node.visits, c) for child in node.children}
         assert scores[uct(node, c)] == pytest.approx(max(scores.values()))
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda state: mcts(state, 50, Random(0)),
+        lambda state: grow(Node(state), 50, rng=Random(0)),
+        lambda state: list(map(make_agent("mcts:50", 0), [state, state])),
+    ],
+)
+def test_every_way_to_run_mcts_gives_one_notice_of_outcomes_beyond_one(search):
+    # In the second, the means all stay between 0 and 1.
+    for branches in ([[30, 120], [20, 40]], [[1.5, -1], [0, 0]]):
+        with collecting_notices() as notices:
+            search(NumberTree(branches))
+        assert len(notices) == 1 and "from −1 to 1" in notices[0]
+    with collecting_notices() as notices:
+        search(NumberTree([[1, -1], [0.5, 0]]))
+    assert not notices
+
+
+def test_a_mean_of_large_outcomes_is_not_written_as_a_share():
+    assert make_agent("flat:5").scores(NumberTree([9, -3])).labels == {1: "5", 2: "−1"}

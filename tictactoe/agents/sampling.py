@@ -11,20 +11,22 @@ from tictactoe.errors import quote
 from tictactoe.game.checking import checked, require_hashable_moves
 from tictactoe.game.size import require_searchable
 from tictactoe.game.state import Move, State, require_unfinished
-from tictactoe.notices import notify
+from tictactoe.notices import collecting_notices, notify
 from tictactoe.plug_ins import takes
 from tictactoe.sampling.bandits import SQRT2
-from tictactoe.sampling.budget import MOST_ITERATIONS, OUT_OF_RANGE, grow, most_nodes, uct_with
+from tictactoe.sampling.budget import MOST_ITERATIONS, grow, most_nodes, uct_with
 from tictactoe.sampling.final_choice import FINAL_CHOICES
 from tictactoe.sampling.mcts import Node
 from tictactoe.sampling.own_phases import STANDARD, Phases, require_phases, vetted_phases
 from tictactoe.sampling.rollouts import flat_monte_carlo, random_play_score
 from tictactoe.validation import real_number, seconds_allowed, unknown_name, whole_number
-from tictactoe.words import percent
+from tictactoe.words import percent, short
 
 
 def _mean_scores(unit: str, means: dict[Move, float]) -> Scores:
-    return Scores(unit, means, {move: percent(mean) for move, mean in means.items()})
+    # With outcomes beyond ±1, a mean is no share of anything.
+    label = percent if all(0 <= mean <= 1 for mean in means.values()) else short
+    return Scores(unit, means, {move: label(mean) for move, mean in means.items()})
 
 
 class FlatAgent(Agent):
@@ -100,24 +102,27 @@ class MCTSAgent(Agent):
         if not reuse and phases.reuse is not STANDARD.reuse:
             notify("your `reuse` phase is never called, since reuse=False")
         self._rule, self._phases = rule or uct_with(SQRT2 if c is None else c), phases
-        self._has_warned = False
+        self._noticed = set[str]()
         self._final, self._reuses = FINAL_CHOICES[final], reuse
         # The tree behind the latest move, and how many of its visits came from earlier moves.
         self.tree: Node | None = None
         self.visits_kept = 0
 
     def _grow(self, root: Node, rng: Random) -> None:
-        grow(
-            root,
-            self._iterations,
-            seconds=self.seconds,
-            rng=rng,
-            rule=self._rule,
-            phases=self._phases,
-        )
-        if not self._has_warned and any(not 0 <= n.total <= n.visits for n in root.children):
-            self._has_warned = True
-            notify(OUT_OF_RANGE)
+        with collecting_notices() as notices:
+            grow(
+                root,
+                self._iterations,
+                seconds=self.seconds,
+                rng=rng,
+                rule=self._rule,
+                phases=self._phases,
+            )
+        # Once for the agent, and not at every move.
+        for notice in notices:
+            if notice not in self._noticed:
+                self._noticed.add(notice)
+                notify(notice)
 
     def _most_kept(self, state: State, is_same_position: bool) -> int:
         """A kept tree must leave room for the new iterations."""

@@ -7,7 +7,7 @@ from tictactoe.entries import with_checks
 from tictactoe.game.checking import checking_its_game
 from tictactoe.sampling import rollouts
 from tictactoe.sampling.bandits import choose_arm, regret, ucb1
-from tictactoe.sampling.budget import MOST_ITERATIONS, grow, iterate
+from tictactoe.sampling.budget import MOST_ITERATIONS, grow, iterate, minding_the_range
 from tictactoe.sampling.mcts import Node, backpropagate, expand, mcts, reuse, select, simulate, uct
 from tictactoe.sampling.own_phases import Phases
 from tictactoe.sampling.puct import (
@@ -20,7 +20,7 @@ from tictactoe.sampling.puct import (
 from tictactoe.sampling.rollouts import random_play_score, sharp_rollout
 
 rollout = checking_its_game(rollouts.rollout)
-mcts = with_checks(mcts, MOST_ITERATIONS)
+mcts = with_checks(minding_the_range(mcts), MOST_ITERATIONS)
 flat_monte_carlo = checking_its_game(rollouts.flat_monte_carlo)
 
 __all__ = [

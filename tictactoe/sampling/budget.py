@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import wraps
 from math import inf
 from random import Random
 from time import monotonic
+from typing import Any
 
 from tictactoe.errors import TooLarge, quote
-from tictactoe.game.state import State, legal_moves, require_unfinished
+from tictactoe.game.board import Board
+from tictactoe.game.state import Move, State, Wrapper, legal_moves, require_unfinished
+from tictactoe.notices import notify
 from tictactoe.sampling.bandits import SQRT2
 from tictactoe.sampling.mcts import Node, Rule, uct
 from tictactoe.sampling.own_phases import (
@@ -24,7 +29,7 @@ MOST_ITERATIONS = 10_000_000
 MOST_BYTES = 1_000_000_000
 OUT_OF_RANGE = (
     "some scores lie outside 0 to 1, the range that c is chosen for. MCTS expects a game's outcomes"
-    " to lie from −1 to 1, so scale them down, or raise c"
+    " to lie from −1 to 1, so scale them down, or give an agent a larger c"
 )
 
 
@@ -72,8 +77,41 @@ def grow(
     deadline = inf if seconds is None else monotonic() + seconds_allowed(seconds)
     require_phases(phases)
     rule, phases = vetted_rule(rule), vetted_phases(phases, root.state)
+    has_warned = False
     for done in range(1, iterations + 1):
-        iterate(root, rng, rule, phases)
+        score = iterate(root, rng, rule, phases)[2]
+        if not (0 <= score <= 1 or has_warned):
+            has_warned = True
+            notify(OUT_OF_RANGE)
         if seconds is not None and monotonic() > deadline:
             return done
     return iterations
+
+
+class _Noting(Wrapper):
+    """The same state, which notes any outcome beyond ±1 that play from it reaches."""
+
+    __slots__ = ("moves", "outcome", "_strays")
+
+    def __init__(self, inner: Any, strays: set[float]) -> None:
+        self.inner, self._strays = inner, strays
+        self.moves, self.outcome = inner.moves, inner.outcome
+        if abs(self.outcome or 0) > 1:
+            strays.add(self.outcome)
+
+    def play(self, move: Move) -> _Noting:
+        return _Noting(self.inner.play(move), self._strays)
+
+
+def minding_the_range(search: Callable[[State, int, Random], Move]) -> Callable[..., Move]:
+    """For the plain `mcts`, whose listing stays free of the notice."""
+
+    @wraps(search)
+    def entry(state: State, iterations: int, rng: Random) -> Move:
+        strays = set[float]()
+        move = search(state if type(state) is Board else _Noting(state, strays), iterations, rng)
+        if strays:
+            notify(OUT_OF_RANGE)
+        return move
+
+    return entry
