@@ -6,7 +6,9 @@ import os
 import sys
 import sysconfig
 import tempfile
+import threading
 from dataclasses import dataclass
+from multiprocessing.context import BaseContext
 from pathlib import Path
 
 import course
@@ -35,6 +37,8 @@ class Confinement:
         if sys.platform == "win32" or not self.is_on:
             return
         _let_go_of_pipes()
+        # Its own locks lie in /dev/shm, and its pool of threads needs one.
+        BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, method-assign, misc, return-value]
         if self.user is not None:
             for path in (folder, *folder.rglob("*")):
                 os.lchown(path, self.user, self.user)

@@ -65,7 +65,7 @@ class Standings:
         rivals = [name for name in self._swiss.ratings() if self._likely[name][0] == 1]
         chance = "Chance could change the places: with other openings,"
         if rivals[1:]:
-            chance += f" any of {_some(rivals)} could be first."
+            chance += f" {_some(rivals)} could each be first."
         elif any(best < worst for best, worst in self._likely.values()):
             chance += " some below the first could differ."
         else:

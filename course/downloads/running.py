@@ -4,6 +4,7 @@ from __future__ import annotations
 import __future__
 
 import ast
+import asyncio
 import errno
 import linecache
 import os
@@ -71,11 +72,10 @@ class Host:
         statement = ast.Module([ast.parse(code).body[index]], [])
         limit = sys.getrecursionlimit()
         self._called.clear()
+        flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         with suppress(NotImplementedError):
-            exec(
-                compile(statement, name, "exec", __future__.annotations.compiler_flag),
-                self.namespace,
-            )
+            if awaited := eval(compile(statement, name, "exec", flags), self.namespace):
+                asyncio.run(awaited)
         # A far higher one would turn an endless recursion into a crash.
         sys.setrecursionlimit(max(limit, min(sys.getrecursionlimit(), 5000)))
         return self.called()
@@ -170,8 +170,8 @@ class Run:
             self.overran.append(at)
             return
         seconds = whole / 4 if is_needed else min(whole / 4, STATEMENT_SECONDS)
-        # A cell with a syntax error is in several pieces, which need a name each.
-        arguments = f"<cell {cell}, {hash(statement.context)}>", statement.context, statement.index
+        # A cell with a syntax error is in several pieces, so it cannot have just one name.
+        arguments = f"<cell {cell}, statement {at + 1}>", statement.context, statement.index
         try:
             self._called[at] = process.call("run", *arguments, seconds=seconds)
         except Failed as failure:

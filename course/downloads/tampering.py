@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Any
 
 # Honest notebooks replace these, and no verdict depends on them.
-HARMLESS = {"input", "print", "display", "exit", "quit", "help", "_"}
+HARMLESS = {"input", "print", "display", "exit", "quit", "help", "_", "__repr__", "__str__"}
 # Where the cases, and what each stage is worth, are kept in tables.
 TABLES = ("course.exercises.checkers.", "course.exercises.projects.")
 
@@ -48,7 +48,7 @@ def _members(name: str, owner: Any) -> dict[str, list[object]]:
         member: list(_parts(value, is_table))
         for member, value in list(vars(owner).items())
         if callable(value) or member.isupper() or (is_class and not member.startswith("__"))
-        if member not in HARMLESS
+        if member not in HARMLESS and not member.startswith("_repr_")
     }
 
 

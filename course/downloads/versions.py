@@ -6,14 +6,18 @@ import json
 import re
 import subprocess
 import sys
+from importlib.resources import files
+from pathlib import Path
 
 from ruff.__main__ import find_ruff_bin
 
 # That of the browser edition, and of the autograder.
 NEWEST = "3.14"
 RUNNING = "{}.{}".format(*sys.version_info)
-LACKED_NAME = (
-    r"cannot import name '\w+' from '(\w+)[\w.]*'|module '(\w+)[\w.]*' has no attribute '\w+'"
+ADDED_IN = r"(?m)^if sys.version_info >= \((.*)\):((?:\n(?: .*)?)*)"
+MISSED_NAME = (
+    r"cannot import name '(?P<imported>\w+)' from '(?P<source>\w[\w.]*)'"
+    r"|module '(?P<module>\w[\w.]*)' has no attribute '(?P<attribute>\w+)'"
 )
 
 
@@ -40,7 +44,15 @@ def _complaints(code: str, version: str) -> list[str]:
     return [each["message"] for each in json.loads(done.stdout or '[{"message": "crashed"}]')]
 
 
-def lacked_name(errors: str) -> str:
-    """The words of any error about a name that this Python's own library does not have."""
-    found = re.search(LACKED_NAME, errors)
-    return found[0] if found and (found[1] or found[2]) in sys.stdlib_module_names else ""
+def newer_name(errors: str) -> str:
+    """A name that these errors miss in Python's own library, if a newer Python has it there."""
+    if not (found := re.search(MISSED_NAME, errors)):
+        return ""
+    module, name = found["source"] or found["module"], found["imported"] or found["attribute"]
+    # Jedi brings typeshed, which lists the names of every version.
+    stubs = Path(str(files("jedi")), "third_party", "typeshed", "stdlib", *module.split("."))
+    for stub in filter(Path.is_file, (stubs.with_suffix(".pyi"), stubs / "__init__.pyi")):
+        for version, block in re.findall(ADDED_IN, stub.read_text(encoding="utf-8")):
+            if is_newer(version) and re.search(rf'(def |class |as |"|\n +){name}\b', block):
+                return f"{module}.{name}"
+    return ""

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import re
 from dataclasses import dataclass
-from importlib.util import decode_source
 from typing import Any
+
+from bs4.dammit import UnicodeDammit
 
 from course.downloads.files import MB, File
 from course.downloads.statements import Statement, shipped_cells, statements_of
@@ -27,8 +28,6 @@ class Work:
     writing: tuple[tuple[str, str], ...] = ()
     # Why it cannot be run, if it cannot.
     damage: str = ""
-    # The version that the notebook says it was run with.
-    python: str = ""
 
     @property
     def is_script(self) -> bool:
@@ -65,23 +64,20 @@ def work_in(file: File) -> Work | None:
     try:
         if not file.location:
             raise OSError(0, file.trouble)
-        content = file.location.read_bytes()
+        read = UnicodeDammit(file.location.read_bytes(), user_encodings=["utf-8", "cp1252"])
+        text = read.unicode_markup or ""
         if name.lower().endswith(".py"):
-            book = {"cells": [{"cell_type": "code", "source": decode_source(content)}]}
+            cells = [{"cell_type": "code", "source": text}]
         else:
-            book = json.loads(content)
-        cells: list[Any] = book["cells"]
+            cells = json.loads(text.replace("\xa0", " "))["cells"]
         code = [_text(cell) for cell in cells if cell["cell_type"] == "code"]
         if sum(map(len, code)) > MOST_CODE:
             raise OSError(0, "it has more than 1 MB of code")
         writing = _writing(cells)
-    except (OSError, ValueError, LookupError, TypeError, SyntaxError, RecursionError) as error:
+    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is damaged, or is no notebook"
         return Work(name, damage=f"{name} cannot be read: {cause}.") if is_meant else None
     numbered = [(n, s) for n, cell in enumerate(code, 1) for s in statements_of(cell)]
-    match book:
-        case {"metadata": {"language_info": {"version": str(python)}}}:
-            return Work(name, tuple(numbered), writing, python=python)
     return Work(name, tuple(numbered), writing)
 
 

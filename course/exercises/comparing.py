@@ -116,12 +116,12 @@ def agrees(got: Any, wanted: Any) -> bool:
     if isinstance(wanted, dict):
         same_keys = isinstance(got, dict) and got.keys() == wanted.keys()
         return same_keys and all(agrees(got[key], wanted[key]) for key in wanted)
-    if type(got) is not type(wanted):
-        return False
     if is_dataclass(wanted) and not is_ours(wanted):
+        # A student who lacks the teacher's file defines the class again.
         names = [field.name for field in fields(wanted) if field.compare]
-        return all(agrees(getattr(got, name), getattr(wanted, name)) for name in names)
-    return bool(got == wanted)
+        is_alike = type(got).__name__ == type(wanted).__name__
+        return is_alike and all(agrees(getattr(got, n, ...), getattr(wanted, n)) for n in names)
+    return type(got) is type(wanted) and bool(got == wanted)
 
 
 def _is_close(got: Any, wanted: Any) -> bool:

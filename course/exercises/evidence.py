@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
 from os.path import commonprefix
@@ -50,6 +50,8 @@ def written(value: object) -> str:
         return f"Step(move={value.move}, reward={value.reward:g}, after={str(value.after)!r})"
     if inspect.isfunction(inspect.unwrap(value) if callable(value) else value):
         return name_of(value)
+    if isinstance(value, Iterator):
+        return "an iterator"
     # The long tails of floats inside a list or a dict would crowd out the rest.
     return shortened(re.sub(r"(\d\.\d{4})\d{6,}", r"\1", repr(unwrap(value))), 90)
 

@@ -95,8 +95,10 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
     for student in roll.students:
         (folder / student.label).mkdir(parents=True, exist_ok=True)
         require_writable(folder / student.label / feedback.PAGE, given)
-    layout = f"{counted(len(roll.students), 'student')} ({roll.layout})"
-    say(f"Marking {listed(homework.parts)}, for {layout}.", *roll.warnings)
+    is_one_file = [file.location for file in files] == [options.download]
+    whose = f"{counted(len(roll.students), 'student')} ({roll.layout})"
+    whose = options.download.name if is_one_file else whose
+    say(f"Marking {listed(homework.parts)}, for {whose}.", *roll.warnings)
 
     outputs = Outputs()
     rows = _mark_class(roll, works, scheme, jobs, folder, outputs, options.gradescope)
@@ -106,7 +108,6 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
         say(f"From an earlier run, {folder} still has {listed(stale)}.")
     outputs.write(folder / "summary.txt", summary := reports.summary(rows))
     outputs.write(folder / "files.txt", reports.fate_of_files(roll, rows, works))
-    is_one_file = [file.location for file in files] == [options.download]
     told = feedback.as_plain_text(rows[0], homework) if is_one_file else summary
     say("", *told.splitlines(), "")
     if strays := [str(file) for file in roll.strays]:
@@ -116,7 +117,10 @@ def grade(options: argparse.Namespace, scratch: Path) -> None:
     say(f"The marks are in {table}, and {folder / 'files.txt'} says what became of each file.")
     content, left_out = feedback_zip(folder, rows, homework, roll.layout)
     outputs.write(packed, content)
-    say(f"The feedback is in {folder}, and in {packed} to hand out.")
+    if is_one_file:
+        say(f"The feedback, with pictures, is {folder / rows[0].student.label / feedback.PAGE}.")
+    else:
+        say(f"The feedback is in {folder}, and in {packed} to hand out.")
     if left_out:
         say(f"Not in the zip, for their files' names could not open it: {listed(left_out)}.")
     if answers := reports.written_answers(rows, works):

@@ -206,7 +206,11 @@ def _mark_from(
         note = f"{answer} is right but does too much work, and earns a part."
     elif cause and share < 1:
         note = f"{answer} is wrong.{cause}"
-    alerts = (f"{answer} was stopped after {found['overrun']}.",) if found["overrun"] else ()
+    alerts: tuple[str, ...] = (
+        (f"{answer} was stopped after {found['overrun']}.",) if found["overrun"] else ()
+    )
+    if share < 1 and "PermissionError" in f"{found['message']} {cause}":
+        alerts += (f"{answer} may fail only because it tries what confined code may not do.",)
     points = tidy(share * homework.points[name])
     return Mark(name, **_words_in(found), points=points, note=note, alerts=alerts)
 
@@ -218,15 +222,15 @@ def _words_in(found: dict[str, Any]) -> dict[str, Any]:
 
 def _unless_too_new(mark: Mark, run: Run, helpers: Sequence[Work]) -> Mark:
     """An answer that may fail only for this machine's older Python is not called wrong."""
-    answer, work = answer_name(mark.exercise), run.work
+    answer = answer_name(mark.exercise)
     if mark.status not in ("wrong", "missing", "not started"):
         return mark
     causes = run.troubles(at for at in run.behind(answer) if run.code[at][1].is_too_new)
     errors = f"{mark.message} {mark.note}"
     if "SyntaxError" in errors:
         causes += [f"{w.name} {s.error}" for w in helpers for _, s in w.code if s.is_too_new]
-    if versions.is_newer(work.python) and (lacked := versions.lacked_name(errors)):
-        causes.append(f"it was written in Python {work.python}, and here it met: {lacked}")
+    if newer := versions.newer_name(errors):
+        causes.append(f"{newer} needs a newer Python")
     if not causes:
         return mark
     told = (

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import io
 import math
 import re
+import subprocess
 import sys
+import tempfile
+import zipfile
 from importlib import metadata
 from pathlib import Path
 
@@ -63,6 +67,11 @@ cd source
 exec venv/bin/python -m course.grading.gradescope homework/homework.toml \\
     ../submission ../results/results.json
 """
+LOAD = """\
+from pathlib import Path
+from course.grading.homework import read_homework
+read_homework(Path("homework/homework.toml"))
+"""
 # What marking can do without, and what the course gets only by way of those.
 NOT_NEEDED, ALSO_NEEDED = ("jupyterlab", "pytest", "nbval", "torch"), ["ipython"]
 
@@ -102,6 +111,19 @@ def _contents(homework: Homework) -> dict[str, bytes]:
     return contents | {name: text.encode() for name, text in texts.items()}
 
 
+def _require_whole(contents: dict[str, bytes]) -> None:
+    """The teacher's file may have read others, which the zip does not hold."""
+    with tempfile.TemporaryDirectory() as folder:
+        zipfile.ZipFile(io.BytesIO(zipped(contents))).extractall(folder)
+        command = [sys.executable, "-c", LOAD]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2].removeprefix("ValueError: ")
+        raise ValueError(
+            f"your exercises must be one file, with any data inside it. Alone, {cause}"
+        )
+
+
 def _needs_torch() -> bool:
     """Loading the checks has brought it in if any of them does."""
     return "torch" in sys.modules
@@ -126,7 +148,8 @@ def main() -> None:
         homework = read_homework(options.homework)
         require_writable(options.out, [options.homework, homework.exercises or options.homework])
         rehearsed(homework)
-        write_atomically(options.out, zipped(_contents(homework)))
+        _require_whole(contents := _contents(homework))
+        write_atomically(options.out, zipped(contents))
         say(f"Upload {options.out} to Gradescope, and choose these settings for the autograder:")
         say(*(f"  {setting}" for setting in _settings(homework)))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -135,7 +135,7 @@ def _row(
             marks |= {n: attempts[best].get(n) or _missing(n, _undefined(n)) for n in names}
             counted.append(best)
         else:
-            marks |= {name: _missing(name, _absence(part, student, own.values())) for name in names}
+            marks |= {name: _absent(name, part, student, own.values()) for name in names}
     in_order = [marks[name] for name in homework.points]
     return Marked(student, in_order, list(dict.fromkeys(counted)), alerts)
 
@@ -158,15 +158,21 @@ def _undefined(name: str) -> str:
     return f"{answer_name(name)} is not defined."
 
 
-def _absence(part: str, student: Student, works: Iterable[Work]) -> str:
-    is_lesson = part.startswith("lesson ")
-    told = f"No notebook for {part} was found." if is_lesson else _undefined(part)
-    if damage := [cause for work in works if (cause := work.damage or _unread_answer(work))]:
-        return " ".join([told, *damage[:3]])
+def _absent(name: str, part: str, student: Student, works: Collection[Work]) -> Mark:
+    told = _undefined(name)
+    if part.startswith("lesson "):
+        has_code = any(work.code for work in works)
+        told = (
+            f"No file defines an answer to {part}."
+            if has_code
+            else f"No notebook for {part} was found."
+        )
+    if damage := " ".join([cause for w in works if (cause := w.damage or _unread_answer(w))][:3]):
+        return Mark(name, "missing", f"{told} {damage}", note=damage)
     names = [own.path[-1] for own in student.files if own.file.location and own.path[-1] != ".txt"]
     if names[3:]:
         names[3:] = [f"{len(names) - 3} more"]
-    return f"{told} Handed in: {listed(names)}." if names else told
+    return _missing(name, f"{told} Handed in: {listed(names)}." if names else told)
 
 
 def _unread_answer(work: Work) -> str:

@@ -176,6 +176,7 @@ def test_honest_code_is_not_hindered(tmp_path):
     uses = [
         "import asyncio; asyncio.run(asyncio.sleep(0))",
         "import concurrent.futures as c; c.ThreadPoolExecutor().submit(int).result()",
+        "from multiprocessing.pool import ThreadPool; ThreadPool(2).map(abs, [1])",
         "import shutil, tempfile; shutil.copy('data.txt', tempfile.mkdtemp())",
         "import ssl, uuid, secrets, zoneinfo, mimetypes; mimetypes.init(); uuid.uuid4()",
         "import matplotlib.pyplot as plt; plt.plot([1, 2]); plt.savefig('a.png')",

@@ -1,6 +1,5 @@
 """A mark depends on the student's answer, and on nothing else."""
 
-import json
 import sys
 import zipfile
 
@@ -131,6 +130,15 @@ def test_no_hint_in_a_notebook_is_built_from_a_teachers_solution(tmp_path, monke
     del TEACHERS["odd_sum"], sys.modules["week1"]
 
 
+@pytest.mark.slow
+def test_an_autograder_that_would_lack_a_data_file_is_refused(tmp_path):
+    (tmp_path / "data.txt").write_text("")
+    text = TEACHERS_FILE + "open(__file__.replace('week1.py', 'data.txt')).close()"
+    homework, out = teachers_homework(tmp_path, text)[1], tmp_path / "a.zip"
+    told = command("course.grading.autograder", homework, "--out", out, status=2)
+    assert "must be one file" in told and "data.txt" in told and not out.exists()
+
+
 def test_a_result_that_is_not_data_is_refused_before_any_marking(tmp_path):
     text = "from course.exercises import new_exercise\n@new_exercise(cases=[1])\n"
     homework = teachers_homework(tmp_path, text + "def pick(n): return len", ["pick"])
@@ -158,6 +166,7 @@ import builtins, importlib, sys, warnings, tictactoe, torch
 importlib.reload(tictactoe)
 builtins.input = warnings.warn = lambda *_, **__: ""
 tictactoe.Board.show = lambda board: print(board)
+tictactoe.Board.__repr__ = lambda board: "a board"
 sys.setrecursionlimit(10**6)
 from math import inf"""
 
@@ -226,6 +235,12 @@ ODD = {
     "no-break/a.ipynb": notebook(UPDATE.replace(" ", "\xa0")),
     "exported/a.py": exported(f"%%time\n{UPDATE}"),
     "by hand/a.py": f"# %%\nx = 1\n\n# %%\n%%time\n{UPDATE}",
+    "no-break JSON/a.ipynb": notebook(UPDATE).replace(" ", "\xa0"),
+    "Windows/a.py": f"# ü\n{UPDATE}".encode("cp1252"),
+    "Unicode/a.py": f"# ü\n{UPDATE}".encode("utf-16"),
+    "awaits/a.ipynb": notebook(
+        "import asyncio\nONE = await asyncio.sleep(0, 1)", UPDATE + " * ONE"
+    ),
     "deep folders/a.ipynb": notebook(DEEP, UPDATE),
     "half a character/a.ipynb": notebook("x = '\ud800'", "raise ValueError('\\ud800')", UPDATE),
     "closes files/a.ipynb": notebook("import os\nos.closerange(0, 99)", UPDATE),
@@ -243,7 +258,7 @@ def test_one_students_oddity_costs_nobody_a_mark(tmp_path):
 @pytest.mark.skipif(not is_newer(NEWEST), reason="no syntax is newer than this Python")
 def test_newer_syntax_leaves_the_row_unmarked(tmp_path):
     newer = "\n    try: pass\n    except KeyError, ValueError: pass\n    return"
-    book = json.loads(notebook("from math import newest\n" + UPDATE + " * newest", TARGET))
+    uses = "import heapq\n" + UPDATE + " * bool(heapq.{})"
     files = {
         "ada_1_1_a.ipynb": notebook(UPDATE.replace("\n    return", newer), TARGET),
         "bo_2_2_a.ipynb": notebook("print(t'{1}')", UPDATE, TARGET),
@@ -252,13 +267,14 @@ def test_newer_syntax_leaves_the_row_unmarked(tmp_path):
             "a.ipynb": notebook("from mine import my_q_update", TARGET),
             "mine.py": UPDATE.replace("\n    return", newer),
         },
-        "eve_5_5_a.ipynb": json.dumps(book | {"metadata": {"language_info": {"version": NEWEST}}}),
+        "eve_5_5_a.ipynb": notebook(uses.format("heappush_max"), TARGET),
+        "fay_6_6_a.ipynb": notebook(uses.format("misspelt"), TARGET),
     }
     export = "Student,ID,Week (7)\nAda,1,\nBo,2,\nCy,3,\nDi,4,2\nEve,5,\n"
     lay_out(tmp_path, {"class.zip": files, "export.csv": export})
     homework = homework_of(tmp_path, "q_update", "one_player_target")
     rows = grade(tmp_path / "class.zip", *homework, "--gradebook", tmp_path / "export.csv")
-    assert [row["total"] for row in rows.values()] == ["", "2", "1", "", ""]
+    assert [row["total"] for row in rows.values()] == ["", "2", "1", "", "", "1"]
     assert "added in Python 3.14" in rows["ada"]["notes"] and rows["ada"]["q_update"] == ""
     filled = export.replace("2,\n", "2,2\n").replace("3,\n", "3,1\n")
     assert (tmp_path / "marks-gradebook.csv").read_text() == filled
