@@ -8,9 +8,10 @@ from course import markup
 from course.exercises.projects.examiner import Stage
 from course.exercises.projects.staging import PLAIN, Project, StageResult, points_of
 from course.exercises.trial import Trial
-from course.exercises.verdict import Verdict, evidence
+from course.exercises.verdict import Verdict
 
 FULL_MARKS = "Full marks."
+HALF_WAY = "The first five stages pass. The rest are for going further."
 STOPPED = (
     "The check was stopped in stage {}, after {}. So that stage and those after it were not judged."
     " Put `%prun` in front of a call of your function, to see where its time goes."
@@ -53,20 +54,19 @@ class ProjectVerdict(Verdict):
         return f"{self._look()[1]} {self._exercise.name}: {points_of(self._results)} of 100 points."
 
     def html(self) -> str:
-        points = points_of(self._results)
-        news = "The plain algorithm is right. The rest is for going further." * (
-            PLAIN <= points < 100
-        )
+        news = HALF_WAY if PLAIN <= points_of(self._results) < 100 else ""
         content = markup.block(f"<b>{self._heading()}</b> {news}")
         content += table([result.stage for result in self._results], self._results)
         if self._finding != FULL_MARKS:
-            content += markup.block(markup.prose(self._finding)) + evidence(
+            content += markup.block(markup.prose(self._finding)) + self._evidence(
                 self._mistake, self._printed
             )
         for number, result in enumerate(self._results, 1):
             if (mistake := result.mistake) and mistake is not self._mistake:
                 words = markup.block(markup.prose(mistake.message))
-                content += markup.folded(f"Why stage {number} failed", words + evidence(mistake))
+                content += markup.folded(
+                    f"Why stage {number} failed", words + self._evidence(mistake)
+                )
         return markup.card(self._look()[0], content)
 
 
@@ -76,7 +76,7 @@ def table(stages: list[Stage], results: list[StageResult]) -> str:
     for number, stage in enumerate(stages, 1):
         result = results[number - 1] if number <= len(results) else StageResult(stage)
         sign = "…" if number == len(results) + 1 else SIGNS[result.is_passed]
-        words = f"{sign} {number}. {stage.title}" + f" ({result.note})" * bool(result.note)
+        words = f"{sign} {number}. {stage.title}" + (f" ({result.note})" if result.note else "")
         points = f"{stage.points * bool(result.is_passed)} of {stage.points}"
         rows += f"<div>{markup.prose(words)} · <i>{points}</i></div>"
     return markup.block(rows)

@@ -57,6 +57,21 @@ def test_mediocre_settings_earn_half(file, old, new):
     assert score(file.removesuffix("_plain"), answer(file, old, new)) == 0.5
 
 
+@slow
+@pytest.mark.parametrize(
+    "reward",
+    [
+        "{1: -1, 0: 0, -1: 1}[after.outcome]",
+        "(after.outcome < 0) - (after.outcome > 0)",
+        "(after.outcome == -1) - (after.outcome == 1)",
+    ],
+)
+def test_a_learner_need_not_read_the_size_of_a_win(reward):
+    learner = answer("q_learning_plain", "-after.outcome", reward, "0.2, 0.5, 0.9", "0.2, 0.5, 1")
+    verdict = judge(task_named("project_q_learning"), learner)
+    assert verdict.score == 0.5 and "The first five stages pass." in verdict.html()
+
+
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_project_is_worth_100_and_its_plain_half_comes_first(name):
     points = [stage.points for stage in task_named(name).examiner.stages]

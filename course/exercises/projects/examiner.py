@@ -21,14 +21,16 @@ from tictactoe.judging.retrograde import all_values
 from tictactoe.words import in_a_line, listed
 from widgets.drawing.galleries import captioned, gallery
 
+# A check sees behaviour only. So a Mistake says what was measured, and its Bug, which is shown as
+# a question, names a possible cause.
 NOT_A_MOVE = Bug(
-    "answering with something other than a legal move",
+    "it returns something other than a legal move",
     "Return one of `state.moves`: not a value, a node, a column, or a place in the list.",
 )
 HELPS_THE_OPPONENT = Bug(
-    "it helps its opponent",
-    "It steers towards positions that are good for the other player. What is good for one side is"
-    " bad for the other, so a value must change sign each time that it is passed up a move.",
+    "a missing change of sign, so that it helps its opponent",
+    "What is good for one side is bad for the other, so a value must change sign each time that it"
+    " is passed up a move.",
 )
 PLAYS_TO_LOSE = Bug(
     "the result is credited to the wrong player",
@@ -36,16 +38,16 @@ PLAYS_TO_LOSE = Bug(
     " made the last move, it is minus that.",
 )
 MISREADS_THE_END = Bug(
-    "wins, draws and losses are not told apart",
-    "A draw must count for less than a win, and for more than a loss. Read the result from"
-    " `outcome`, which may be 1, 0 or −1: in some games the last move loses.",
+    "two different results get the same score",
+    "A draw must count for less than a win, and for more than a loss. `outcome` may be 1, 0 or −1:"
+    " in some games the last move loses.",
 )
 
 
 @dataclass(frozen=True)
 class Stage:
     title: str
-    # Of 100. The first 50 are for a correct plain algorithm.
+    # Of 100. A plain algorithm can earn the first 50.
     points: int
     # Raises a Mistake, or returns a few words on what it measured.
     test: Callable[[Any], str]

@@ -20,17 +20,17 @@ FEW_GAMES = 20
 POSITIONS_A_GAME = 72
 
 NOT_AN_AGENT = Bug(
-    "returning something other than an agent",
+    "it returns its table, its network or a move, in place of an agent",
     "An agent is a function from a state to a move. Define one inside your function, where it can"
     " see what was learnt, and return it, with no brackets after its name.",
 )
 DOES_NOT_LEARN = Bug(
-    "it knows more than its games could teach",
-    "Play `games` games from `start`, and learn from those alone. Do not search, and do not keep a"
-    " table or a network from one call to the next.",
+    "it searches ahead, or keeps what an earlier call learnt",
+    "Play `games` games from `start`, and learn from those alone. Make a new table or network in"
+    " each call.",
 )
 DOES_NOT_PLAY = Bug(
-    "it does not play its games",
+    "its loop does not follow `games` and `start`",
     "Each of the `games` games begins at `start`, and goes on by `state.play(move)` to its end.",
 )
 STILL_EXPLORES = Bug(
@@ -38,14 +38,14 @@ STILL_EXPLORES = Bug(
     "Exploring is for training. The agent that you return should always play its best move.",
 )
 NEVER_EXPLORES = Bug(
-    "it never explores",
-    "It keeps to the moves that it already likes, and cannot learn the worth of the others. Make"
-    " some moves at random. If ε shrinks as it goes, see that it does not shrink at once.",
+    "ε is too small, or shrinks too soon",
+    "A learner that keeps to the moves it likes cannot learn the worth of the others. Some moves"
+    " must be random, for both players, through much of the training.",
 )
 VALUES_DO_NOT_TRAVEL = Bug(
-    "values do not travel back",
-    "It learns from the move that ends a game, and not from those before. Their target is minus γ"
-    " times the best Q-value among the legal moves of the next state. That best may be below 0.",
+    "values do not travel back from the last move",
+    "The target of every earlier move is minus γ times the best Q-value among the legal moves of"
+    " the next state. That best may be below 0.",
 )
 
 
@@ -96,16 +96,16 @@ class LearnerExaminer(Examiner):
 
     def require_played(self, trained: Trained, start: Any, games: int) -> None:
         # A learner may stop early, and may play on a turned board, so this asks for little.
-        moves = trained.steps.total()
-        if moves < min(games, FEW_GAMES) or (isinstance(start, Board) and _strays(trained, start)):
-            told = f"{counted(moves, 'move')} in all" if moves < games else "from another position"
+        is_idle = (moves := trained.steps.total()) < min(games, FEW_GAMES)
+        if is_idle or (isinstance(start, Board) and _strays(trained, start)):
+            told = f"{counted(moves, 'move')} in all" if is_idle else "on an emptier board"
             words = f"{place(start)}, asked for {games:,} games, it played {told}."
             raise Mistake(words, DOES_NOT_PLAY)
 
     def require_forgets(self, start: Any) -> None:
         """For after a long run from `start`."""
         if not self.card(self.train(start, 1), start).blunders:
-            words = f"{place(start)}, a new call with only 1 game played perfectly."
+            words = f"{place(start)}, a new call with only 1 game gave a perfect agent."
             raise Mistake(words, DOES_NOT_LEARN)
 
     def require_greedy(self, trained: Trained, state: Any, right: list[Move]) -> None:

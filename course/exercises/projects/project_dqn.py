@@ -41,22 +41,22 @@ ENOUGH, OPPOSITE = 0.9, 0.15
 
 DOES_NOT_FIT = Bug(
     "the network does not learn from rewards",
-    "It has played this win many times. Check that the winning move gets the reward, that you train"
-    " that move's Q-value (squares count from 1, tensors from 0), that guesses and targets have one"
-    " shape, that a finished game adds nothing to its reward, and that each step calls `zero_grad`,"
-    " `backward` and `step`.",
+    "Check that the network is made only once, that the winning move gets the reward, that you"
+    " train that move's Q-value (squares count from 1, tensors from 0), that guesses and targets"
+    " have one shape, that a finished game adds nothing to its reward, and that each step calls"
+    " `zero_grad`, `backward` and `step`.",
 )
 STALE_TARGETS = Bug(
     VALUES_DO_NOT_TRAVEL.name,
-    "It learns from the move that ends a game, and not from the one before. Its target is minus γ"
-    " times the best Q-value of the next board. If that comes from a frozen copy, refresh the copy"
-    " every few hundred steps, and let the encoding show whose turn it is.",
+    "The target of every earlier move is minus γ times the best Q-value of the next board. If that"
+    " comes from a frozen copy, the copy needs refreshing every few hundred steps. The encoding"
+    " must show whose turn it is.",
 )
 WINS_DO_NOT_TRAVEL = Bug(
     "dangers travel back, but wins do not",
     "After a fork, every reply is bad, so the best Q-value of the next board is below 0. That is"
-    " lost if the max also covers taken squares, or if they count as 0: hide them with a large"
-    " negative number. Or else the target network is refreshed too seldom.",
+    " lost if the max also covers taken squares, or if they count as 0: a large negative number"
+    " hides them. It is also lost if the target network is refreshed too seldom.",
 )
 MEMORISES = Bug(
     "it learns boards one by one",
@@ -64,9 +64,9 @@ MEMORISES = Bug(
     " the mover's side. Games are scarce and gradient steps are not, so train long on each.",
 )
 LEARNS_SQUARES = Bug(
-    "it must learn every line afresh",
-    "Two in a row means the same on any line. Could the input say what the lines through a square"
-    " hold, so that one small network scores every square, with the same weights?",
+    "it learns every line afresh",
+    "Two in a row means the same on any line. If the input says what the lines through a square"
+    " hold, one small network can score every square, with the same weights.",
 )
 
 
@@ -108,7 +108,7 @@ class DQNExaminer(LearnerExaminer):
                 return str(quiz)
             # Far below chance, it has learnt well, and learnt the opposite.
             if wins.share < OPPOSITE:
-                cause = PLAYS_TO_LOSE
+                quiz, cause = wins, PLAYS_TO_LOSE
             elif blocks.share < OPPOSITE and wins.share > 0.7:
                 quiz, cause = blocks, HELPS_THE_OPPONENT
             elif wins.wrong:

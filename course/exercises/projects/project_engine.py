@@ -30,7 +30,7 @@ ONE_SQUARE_LEFT = "11111122222233333354444445555566666677777"
 ALL_MOVES_LOSE = "44335"
 
 OVER_BUDGET = Bug(
-    "it does not keep to its budget",
+    "some calls of `play` are not counted against the budget",
     "Count every call of `play`, those for ordering moves too, and start the count afresh for each"
     " move. When none is left, give up the depth under way, and answer from the last whole one.",
 )
@@ -40,9 +40,9 @@ OWN_BOARD = Bug(
     " a board in any way that you like.",
 )
 ONE_SIDED = Bug(
-    "it is right for only one colour",
-    "Some value is X's where it should be the mover's, or the other way round. Check the scores of"
-    " finished games and of the heuristic: both must be for the same player as the search expects.",
+    "some value is for one colour where it should be the mover's, or the other way round",
+    "Check the scores of finished games and of the heuristic: both must be for the same player as"
+    " the search expects.",
 )
 BLIND_TO_THE_END = Bug(
     "it overlooks the end of the game",
@@ -58,13 +58,12 @@ SHORT_SIGHTED = Bug(
 )
 BACKWARDS_GUESS = Bug(
     "the heuristic points the wrong way, or nowhere",
-    "Where no win is in sight, it picks moves that build nothing. The heuristic must be high when"
-    " the position is good for the player to move in it.",
+    "The heuristic must be high when the position is good for the player to move in it.",
 )
 NEEDS_A_TABLE = Bug(
     "too many nodes go to what is already known",
-    "This can be searched to the end within the budget. Remember positions in a table, with whether"
-    " each value is exact or a bound, and try the best move of the last depth first.",
+    "A table saves many, if it says whether each value is exact or a bound. So does trying the best"
+    " move of the last depth first.",
 )
 NEEDS_FORCED_MOVES = Bug(
     "it stops in the middle of a forcing line",
@@ -73,9 +72,9 @@ NEEDS_FORCED_MOVES = Bug(
     " move cost no depth.",
 )
 OUTPLAYED = Bug(
-    "it is outplayed on a small budget",
-    "Step through the loss to find where it went wrong. With few nodes the heuristic matters most."
-    " An empty square that would make four is worth much, and more so on the right row.",
+    "the heuristic is too weak for so few nodes",
+    "An empty square that would make four is worth much, and more so on the right row. Step through"
+    " a loss to find where it went wrong.",
 )
 
 
@@ -125,6 +124,8 @@ class EngineExaminer(Examiner):
         its_colour = [columns for columns, _ in cases if "XO"[len(columns) % 2] == board.to_move]
         is_one_sided = [Board.from_columns(c) for c in its_colour] == [b for b, *_ in missed]
         more = f"With {budget:,} nodes it is {told}, and needs {len(cases) - spare}."
+        if is_one_sided:
+            more += f" It is wrong in all those where it plays {board.to_move}, and in no other."
         sequel = play_game("alphabeta:6", "alphabeta:6", board.play(move), seed=0)
         game = Game(board, (move, *sequel.moves))
         raise wrong_move(board, move, right, ONE_SIDED if is_one_sided else bug, more, game)
@@ -143,11 +144,14 @@ class EngineExaminer(Examiner):
             move = self.move(board, GAME_BUDGET)
             worse = sum(value < scores.values[move] for value in scores.values.values())
             ranks[board.to_move].append((worse / (len(board.moves) - 1), board, move, scores.best))
-        poor = [mark for mark in ranks if fmean(rank for rank, *_ in ranks[mark]) < 0.6]
-        if poor:
+        means = {mark: fmean(rank for rank, *_ in ranks[mark]) for mark in ranks}
+        if poor := [mark for mark in means if means[mark] < 0.6]:
             _, board, move, best = min(ranks[poor[0]], key=lambda case: case[0])
             bug = ONE_SIDED if len(poor) == 1 else BACKWARDS_GUESS
-            more = "That is only our guess, but it often chooses among the moves that open least."
+            more = (
+                f"That is only the guess of alphabeta:2. By that guess, its moves as {poor[0]} beat"
+                f" {percent(means[poor[0]])} of the other moves on average, and need to beat 60%."
+            )
             raise wrong_move(board, move, best, bug, more, Game(board, (move,)))
         return ""
 
@@ -191,7 +195,7 @@ class EngineExaminer(Examiner):
         Stage("Takes a win, and blocks one", 10, at_once),
         Stage("Sees four plies ahead", 10, four_plies),
         Stage("Guesses well where it cannot see", 10, guessing),
-        Stage("Beats random and rules", 10, lower_rungs),
+        Stage("Scores at least half against random and rules", 10, lower_rungs),
         Stage("Solves endgames", 20, endgames),
         Stage("Finds deep wins", 20, deep_wins),
         # A plain engine holds it by luck, in about four checks of ten.

@@ -27,7 +27,7 @@ PLAYS_AN_ITERATION = 1000
 LANES = (1, 2, 3, 4)
 
 IGNORES_ITERATIONS = Bug(
-    "the work does not follow `iterations`",
+    "its loop does not follow `iterations`",
     "Run the loop `iterations` times, with one playout in each. It may stop early once it has a"
     " proof, but it may not search on.",
 )
@@ -36,6 +36,11 @@ ANSWER_EXPLORES = Bug(
     "UCB1's bonus is for deciding what to try next. The move that you return should be the one with"
     " the most visits, or the best mean.",
 )
+SCORES_ARE_LOST = Bug(
+    "the scores do not reach the final choice",
+    "One tree serves all the iterations, and each adds its visit and its score to every node on its"
+    " path. Print the visits and totals of the root's children.",
+)
 MIXED_SIDES = Bug(
     "scores are not always for the same player",
     "Decide whose score a node holds, such as the player's who moved into it. Then turn the score"
@@ -43,7 +48,7 @@ MIXED_SIDES = Bug(
 )
 EXPECTS_MISTAKES = Bug(
     "it expects random replies",
-    "That move is good against most replies, and loses to one. The tree must grow below its first"
+    "A move can be good against most replies, and lose to one. The tree must grow below its first"
     " row, and at each node the player to move there must pick what is best for them.",
 )
 BLIND_PLAYOUTS = Bug(
@@ -54,9 +59,9 @@ BLIND_PLAYOUTS = Bug(
     " selection reads each mean from the side of the player who chooses.",
 )
 NEVER_EXPLORES = Bug(
-    "it never explores",
-    "One unlucky playout put it off the best move for good. UCB1's bonus must be added to the mean,"
-    " and must grow with the parent's visits while the child's stand still.",
+    "the bonus for exploring is missing, or too small",
+    "One unlucky playout then puts it off the best move for good. UCB1's bonus must be added to the"
+    " mean, and must grow with the parent's visits while the child's stand still.",
 )
 NO_PROOFS = Bug(
     "it averages what it could prove",
@@ -104,7 +109,7 @@ class MCTSExaminer(Examiner):
         return ""
 
     def last_moves(self) -> str:
-        trees.last_moves(lambda tree: self.move(tree, 200))
+        trees.last_moves(lambda tree: self.move(tree, 200), SCORES_ARE_LOST)
         tree = NumberTree([1, 0, 0, 0])
         for iterations in range(40, 160):
             if (move := self.move(tree, iterations)) != 1:
@@ -131,8 +136,8 @@ class MCTSExaminer(Examiner):
     def exploring(self) -> str:
         for lane in LANES:
             about = (
-                f"Lane {lane} nearly always wins, but its first playout happened to lose."
-                " The other lanes won their first, and win only one in five."
+                f"Lane {lane} nearly always wins, but the first playout there loses."
+                " The other lanes win their first, and then only one in five."
             )
             self._race(Race(lane, 24, luck=0.2, misleads=True), NEVER_EXPLORES, about)
         return ""
@@ -168,10 +173,10 @@ class MCTSExaminer(Examiner):
         Stage("Plays any game, within its iterations", 10, any_game),
         Stage("Tells wins, draws and losses apart", 10, last_moves),
         Stage("Expects the best reply", 10, replies),
-        Stage("Judges by playouts", 10, playouts),
+        Stage("Is right where only playouts can tell", 10, playouts),
         Stage("Gives an unlucky move another chance", 10, exploring),
-        Stage("Proves wins and losses", 20, proofs),
-        Stage("Shares positions between paths", 20, sharing),
+        Stage("Finds a forced win that playouts hide", 20, proofs),
+        Stage("Is right where many paths share few positions", 20, sharing),
         Stage("Is right in Nim and 3×3 with 2,000 iterations", 10, small_games),
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -21,16 +22,27 @@ from tictactoe.words import counted
 
 TREE_GAMES = 3000
 LONG_RUN = 20_000
+TWO_WINS = NumberTree([[[[[0.25]]]], 1])
 
+FORGETS = Bug(
+    "the rewards are lost before the agent is asked",
+    "The table must be made once, before the first game, and the agent must read the entries that"
+    " training wrote. Print it after training on this tree: the win should stand out.",
+)
 EXPECTS_MISTAKES = Bug(
-    "it expects poor replies",
-    "That move is good against most replies, and loses to one. The target must use the highest"
+    "the target expects poor replies",
+    "A move can be good against most replies, and lose to one. The target must use the highest"
     " Q-value of the next state: not the lowest, the mean, or that of the move played next.",
 )
 FEARS_ITS_OWN_EXPLORING = Bug(
     "it learns the worth of its own exploring",
-    "It avoids a win that a random move could spoil. That is on-policy learning. Q-learning"
+    "That is on-policy learning, which avoids a win that a random move could spoil. Q-learning"
     " takes the best Q-value of the next state, not the move played there or the game's result.",
+)
+NEVER_SETTLES = Bug(
+    "Q-values grow without end",
+    "Print the largest: none should pass the largest reward. An update adds a share of the gap,"
+    " `target - old`, and not of the target. And γ is at most 1.",
 )
 WASTES_GAMES = Bug(
     "games are going to waste",
@@ -39,15 +51,15 @@ WASTES_GAMES = Bug(
     " is no luck, and learning from a remembered step again.",
 )
 LEARNS_EACH_BOARD_ALONE = Bug(
-    "too many positions are still unlearnt",
+    "its games leave too many moves untried",
     "Tic-tac-toe has 16,167 moves to learn, and a game has at most nine. Up to symmetry there are"
-    " 2,270. Share entries between turned boards, and steer each game towards untried moves, even"
-    " those that lie several moves ahead.",
+    " 2,270. It helps to share entries between turned boards, and to steer each game towards"
+    " untried moves, even those that lie several moves ahead.",
 )
 MISFILES = Bug(
-    "it does not find what it has learnt",
-    "It played that winning move in training. If boards share entries, the move must turn with the"
-    " board: when you store a value, when you work out a target, and when your agent looks it up.",
+    "a value is stored under one key, and looked up under another",
+    "If boards share entries, the move must turn with the board: when you store a value, when you"
+    " work out a target, and when your agent looks it up.",
 )
 
 
@@ -81,7 +93,7 @@ class QLearningExaminer(LearnerExaminer):
         return ""
 
     def last_moves(self) -> str:
-        trees.last_moves(self._choice)
+        trees.last_moves(self._choice, FORGETS)
         tree = NumberTree([-1, -1, 1, -1])
         self.require_greedy(self.train(tree, TREE_GAMES), tree, [3])
         return ""
@@ -94,7 +106,18 @@ class QLearningExaminer(LearnerExaminer):
         if self._choice(tree := NumberTree([cliff, 0]), LONG_RUN) != 1:
             about = "Move 1 wins, if Max then takes the middle move five times."
             raise blunder(tree, 2, FEARS_ITS_OWN_EXPLORING, about)
+        if self._takes_the_narrow_win():
+            about = "Move 1 wins only 0.25. In games of one move, it did prefer the larger win."
+            raise blunder(TWO_WINS, 1, NEVER_SETTLES, about)
         return ""
+
+    def _takes_the_narrow_win(self) -> bool:
+        """Values that pile up keep their signs, so only wins of two sizes can show them."""
+        # A learner need not read the size of a win, and may even refuse one that is not 1.
+        with suppress(Mistake):
+            is_taken = self._choice(TWO_WINS, LONG_RUN) == 1
+            return is_taken and not trees.missed_win(self._choice, among=0.001)
+        return False
 
     def _card(self, start: Any, games: int) -> ReportCard:
         return self.card(self.train(start, games), start)
@@ -125,7 +148,7 @@ class QLearningExaminer(LearnerExaminer):
         missed = [each for each in card.blunders if each.board in wins]
         # A timid learner may overlook a few.
         if len(missed) > len(wins) / 20:
-            told = f"It blunders in {len(missed)} of the {len(wins)} positions where it has won."
+            told = f"It blunders in {len(missed)} of the {len(wins)} positions that it won from."
             raise blunder(missed[-1].board, missed[-1].played[0], MISFILES, told)
         return card
 

@@ -16,7 +16,7 @@ from tictactoe.guard import backstop
 # Of CPU time. Stages count nodes and games, so this is only for endless code: it is over five times
 # what the slowest right answer takes on a slow machine.
 CHECK_SECONDS = 300
-# The points for a correct plain algorithm. No more can be earned until all of these are.
+# The points that a plain algorithm can earn. No more can be earned until all of these are.
 PLAIN = 50
 
 

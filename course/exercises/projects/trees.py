@@ -32,11 +32,24 @@ def _require(choices: Iterable[tuple[NumberTree, int, Any]], wanted: Any, bug: B
             raise blunder(tree, move, bug)
 
 
-def last_moves(choose: Chooser) -> None:
+def missed_win(choose: Chooser, among: float) -> tuple[NumberTree, int] | None:
+    """Where it misses the one win of six last moves. It has too many places for luck to find."""
+    for win in (1, 3, 4, 6):
+        tree = NumberTree([1 if move == win else among for move in range(1, 7)])
+        if (chosen := choose(tree)) != win:
+            return tree, chosen
+    return None
+
+
+def last_moves(choose: Chooser, sees_nothing: Bug) -> None:
     """Games of one move."""
     choices = _in_every_order(choose, 1, 0, -1)
-    always_loses = all(branch == -1 for *_, branch in choices)
-    _require(choices, 1, PLAYS_TO_LOSE if always_loses else MISREADS_THE_END)
+    if all(branch == -1 for *_, branch in choices):
+        _require(choices, 1, PLAYS_TO_LOSE)
+    # One that merely takes two results for the same can still tell a win from the third.
+    if (missed := missed_win(choose, among=-1)) and missed_win(choose, among=0):
+        raise blunder(*missed, sees_nothing, "It also missed the one win among five draws.")
+    _require(choices, 1, MISREADS_THE_END)
     _require(_in_every_order(choose, 0, -1, -1), 0, MISREADS_THE_END)
 
 
