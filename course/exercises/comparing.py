@@ -11,6 +11,7 @@ from numbers import Integral
 from typing import Any
 
 from course.exercises import slips
+from course.exercises.common.readings import misreading
 from course.exercises.evidence import Case, copied, picture_of_case, told_apart
 from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Raised, Trial
@@ -185,7 +186,7 @@ def compare(
         else:
             mistake.bug = (
                 diagnose(trial, sample, bugs)
-                or fixed_side(trial, cases, reference)
+                or (misreading(trial) if _wants_a_value(cases, reference) else None)
                 or _slip(trial, case, got, wanted, (reference(*other) for other in sample))
             )
         raise mistake
@@ -194,25 +195,11 @@ def compare(
         trial.require(test, case, reference(*case))
 
 
-def fixed_side(trial: Trial, cases: Sequence[Case], reference: Function) -> Bug | None:
-    """Whether its values are one player's. Won games show that best, whatever else is wrong."""
-    on_boards = [case for case in cases if case and isinstance(case[0], Board)]
-    telling = [case for case in on_boards if case[0].winner] or on_boards
-    results = [
-        (case[0].to_move, trial.attempt(*case), reference(*case))
-        for case in telling[:: max(1, len(telling) // FINGERPRINT)]
-    ]
-    if len({mover for mover, *_ in results}) < 2 or not all(is_number(r[1]) for r in results):
-        return None
-
-    def is_right(got: float, wanted: Any) -> bool:
-        # It may count a win as 10, too.
-        return agrees(got, wanted) or agrees(got and math.copysign(1, got), wanted)
-
-    for side, bug in (("XO", None), ("X", slips.X_SIDE), ("O", slips.O_SIDE)):
-        if all(is_right(got if mover in side else -got, wanted) for mover, got, wanted in results):
-            return bug
-    return None
+def _wants_a_value(cases: Sequence[Case], reference: Function) -> bool:
+    """Whether the answer is the mover's value: below 0 once either player has lost."""
+    lost = {c[0].to_move: c for c in cases if c and isinstance(c[0], Board) and c[0].winner}
+    answers = [reference(*case) for case in lost.values()]
+    return len(lost) == 2 and all(a < 0 if is_number(a) else agrees(-1, a) for a in answers)
 
 
 def _slip(trial: Trial, case: Case, got: Any, wanted: Any, answers: Iterable[Any]) -> Bug | None:

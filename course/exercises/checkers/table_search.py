@@ -6,7 +6,8 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from course.exercises.comparing import boards, fixed_side
+from course.exercises.common.readings import misreading
+from course.exercises.comparing import boards
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Waste
@@ -55,8 +56,9 @@ def _check(trial: Trial, board: Board, known: dict[Any, Any], alpha: int, beta: 
     if not (is_number(got) and low <= got <= high):
         what = f"returned {written(got)}, but the value is {value}"
         mistake = trial.mistake(what, MISREAD if known else None)
-        ends: list[Any] = [(end, {}, -1, 1) for end in boards(4, unlike=True)]
-        mistake.bug = fixed_side(trial, ends, lambda end, *_: _value(end)) or mistake.bug
+        trial.explaining()
+        trial.arguments = board, {}, -1, 1
+        mistake.bug = misreading(trial) or mistake.bug
         raise mistake
     _check_entries(trial, table)
 
