@@ -104,3 +104,46 @@ def test_an_old_version_that_was_kept_on_purpose_stays(notebook):
     notebook.run("def mine(board): return board.moves[-1]\nview = play(old, others=[mine])")
     send(notebook["view"], "square", "5")
     assert notebook["view"].board[1] == "O"
+
+
+SEARCH = """
+def mine(state):
+    return max((-mine(state.play(m)) for m in tried(state)), default=state.outcome)
+"""
+ALL, FIRST = (f"def tried(state): return state.moves{part}" for part in ("", "[:1]"))
+TREE = "view = show_tree({}, Board.parse('XXO/XO./...'))"
+
+
+@pytest.mark.parametrize("search", ["mine", "lambda state: mine(state)", "cache(mine)"])
+@pytest.mark.parametrize("change", [ALL, SEARCH.replace("tried(state)", "state.moves")])
+def test_a_tree_says_that_it_is_out_of_date_and_its_file_is_not(notebook, tmp_path, search, change):
+    notebook.run(f"{FIRST}{SEARCH}{TREE.format(search)}")
+    view = notebook["view"]
+    assert "visits 3 of 30 nodes" in view.picture().title
+    notebook.run(change)
+    view._after_cell(None)
+    assert view._shown["title"].startswith("Out of date") and view._shown["buttons"]
+    assert view.picture().title.startswith("Out of date")
+    view.save(tmp_path / "tree.dot")
+    for text in ((tmp_path / "tree.dot").read_text(), view._shown["title"]):
+        assert "visits all 30 nodes" in text and "Out of date" not in text
+
+
+def test_a_tree_stays_out_of_date_until_the_new_function_runs(notebook, tmp_path):
+    notebook.run(f"{FIRST}{SEARCH}{TREE.format('mine')}")
+    notebook.run("def tried(state): return 1 / 0")
+    screen = send(view := notebook["view"], "again")
+    assert screen["title"].startswith("Out of date") and "ZeroDivisionError" in screen["problem"]
+    with pytest.raises(ZeroDivisionError):
+        view.save(tmp_path / "tree.svg")
+    notebook.run(ALL)
+    screen = send(view, "again")
+    assert screen["title"].startswith("mine visits all 30") and not screen["buttons"]
+
+
+def test_a_tree_that_cannot_follow_says_so_in_its_file(notebook, tmp_path):
+    cell = "class Mine:\n    def search(self, state): return mine(state)\n"
+    notebook.run(f"{ALL}{SEARCH}{cell}{TREE.format('Mine().search')}")
+    notebook.run(cell)
+    notebook["view"].save(tmp_path / "tree.svg")
+    assert "Out of date" in (tmp_path / "tree.svg").read_text(encoding="utf-8")

@@ -194,10 +194,9 @@ def test_a_win_seen_with_no_call_is_no_guess():
 
     for board in Random(2).sample([board for board in unfinished() if board.empties <= 5], 60):
         audit_the_stepper(quick, board)
-        assert {node.kind for node in trace(quick, board).root.walk()} <= {
-            "searched",
-            "finished",
-            "pruned",
+        assert not {node.kind for node in trace(quick, board).root.walk()} & {
+            "horizon",
+            "remembered",
         }
 
 

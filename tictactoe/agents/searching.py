@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property, partial
 from math import inf, nextafter
 from typing import Any
@@ -18,13 +17,14 @@ from tictactoe.game.checking import (
     vetted_heuristic,
 )
 from tictactoe.game.size import EVERY_MOVE, MOST_NODES, require_searchable
-from tictactoe.game.state import Move, State, require_unfinished
+from tictactoe.game.state import Move, State, require_unfinished, unwrap
+from tictactoe.notices import notify
 from tictactoe.plug_ins import is_ours
 from tictactoe.search.engine import MOST_NODES_WITH_TABLE, WITH_TABLE, TableSearch, final_score
 from tictactoe.search.heuristics import Heuristic, by_potential, no_idea, squash, weighted_lines
 from tictactoe.tracing.nodes import Trace
-from tictactoe.tracing.reading import trace
-from tictactoe.tracing.sides import move_values
+from tictactoe.tracing.reading import trace_of_ours
+from tictactoe.tracing.sides import WHAT_WE_NEED, move_values, reading_of
 from tictactoe.words import name_of, rounded, signed
 
 _open_lines = weighted_lines()
@@ -37,20 +37,37 @@ def default_heuristic(state: State) -> float:
 class SearchAgent(TieKnowingAgent):
     """Plays the move that `search` says leaves the opponent worst off.
 
-    Its values may be the mover's, as in negamax, or one fixed player's, such as X's.
+    Its values may be the mover's, as in negamax, or one fixed player's, such as X's. If it
+    returns a move instead, it plays that.
     """
 
-    def __init__(self, search: Callable[[Any], float], seed: int | None = None) -> None:
+    def __init__(self, search: Callable[[Any], Any], seed: int | None = None) -> None:
         if not callable(search):
             raise ValueError(f"a search is a function such as negamax, not {quote(search)}")
         super().__init__(name_of(search), seed)
-        self._search = search
+        self._search, self._has_doubted = search, False
 
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
-        values = move_values(self._search, state)
+        reading = reading_of(self._search, unwrap(state))
+        values = move_values(self._search, state, reading)
+        if reading.only_chooses:
+            labels = {move: "its move" if chosen else "" for move, chosen in values.items()}
+            return Scores(f"the move that {self.name} returns", values, labels)
         labels = {move: signed(value) for move, value in values.items()}
-        return Scores(f"its value by {self.name}, turned to the mover's side", values, labels)
+        unit = f"its value by {self.name}, turned to the mover's side"
+        if not reading.values:
+            unit = f"minus what {self.name} returns after it"
+            self._doubt()
+        return Scores(unit, values, labels)
+
+    def _doubt(self) -> None:
+        if not (self._has_doubted or is_ours(self._search)):
+            notify(
+                f"we cannot tell whose values {self.name} returns, so we take them as the mover's."
+                f" We need {WHAT_WE_NEED}"
+            )
+        self._has_doubted = True
 
 
 class LookaheadAgent(TieKnowingAgent):
@@ -90,7 +107,7 @@ class MinimaxAgent(LookaheadAgent):
 
     def search_tree(self, state: State) -> Trace:
         """Its search of `state`, run afresh and recorded."""
-        return replace(trace(partial(self._value, depth=self._depth), state), name=self.name)
+        return trace_of_ours(self.name, partial(self._value, depth=self._depth), state)
 
     def _value(self, state: State, depth: float) -> float:
         self._nodes += 1
@@ -128,10 +145,10 @@ class AlphaBetaAgent(MinimaxAgent):
 
     def search_tree(self, state: State) -> Trace:
         cold = TableSearch(self._heuristic)
-        found = trace(partial(cold.value, depth=self._depth), state)
+        found = trace_of_ours(self.name, partial(cold.value, depth=self._depth), state)
         for node in found.root.walk():
             node.is_proved = True  # It skips moves for reasons that a trace cannot see.
-        return replace(found, name=self.name)
+        return found
 
     def require_suited(self, state: State) -> None:
         super().require_suited(state)

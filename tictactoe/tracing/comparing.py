@@ -16,7 +16,7 @@ from tictactoe.tracing.reading import MAX_NODES, trace
 class Departure:
     """`node` is in the trace examined, and `expected` is the same place in the reference's."""
 
-    kind: Literal["window", "searched", "pruned", "value"]
+    kind: Literal["window", "searched", "pruned", "value", "result", "move"]
     node: TraceNode
     expected: TraceNode
 
@@ -25,13 +25,19 @@ def first_departure(
     theirs: Trace, reference: Callable[..., Any], max_nodes: int = MAX_NODES
 ) -> Departure | None:
     """The reference follows their move order, so that another order is no departure."""
+    if not theirs.is_followed:
+        return None
     orders: dict[Any, list[Move]] = {}
     for node in theirs.root.walk():
         if node.children:
             moves = dict.fromkeys(child.move for child in node.children)
             orders.setdefault(node.state, list(moves))
     start = with_order(theirs.root.state, lambda state: orders.get(state, state.moves))
-    return _compare(theirs.root, trace(reference, start, max_nodes=max_nodes).root)
+    expected = trace(reference, start, max_nodes=max_nodes)
+    found = _compare(theirs.root, expected.root)
+    if not found and theirs.move is not None and len(theirs.best_line) == 1:
+        return Departure("move", theirs.root, expected.root)
+    return found
 
 
 def _compare(node: TraceNode, expected: TraceNode) -> Departure | None:
@@ -46,6 +52,9 @@ def _compare(node: TraceNode, expected: TraceNode) -> Departure | None:
     for child in node.children:
         if child.move in counterparts and (found := _compare(child, counterparts[child.move])):
             return found
+    if node.value is None:
+        is_same = node.result_text in ("", expected.result_text, str(expected.returned))
+        return None if is_same else Departure("result", node, expected)
     if _clamped(node.value, expected) != _clamped(expected.value, expected):
         return Departure("value", node, expected)
     return None

@@ -1,22 +1,33 @@
-"""Working out, from one run, how someone's search writes its values, its window and its depth.
+"""How a search goes on below the top: which calls search, and how they write values and windows.
 
-Negamax reports for the mover. A textbook's max and min report for one fixed player.
+The top may return a move, or turn its helpers' values round. So the helpers are watched too, on
+the same positions whose truth we know.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice, permutations
 from math import inf
-from statistics import fmean
+from types import CodeType
 from typing import Any
 
+from tictactoe.tracing.bounds import Range
+from tictactoe.tracing.probes import side_of, truth_of
 from tictactoe.tracing.recording import Call
+from tictactoe.tracing.sides import (
+    LAST_MOVER,
+    MOST_ENDS,
+    USUAL,
+    Answer,
+    Reading,
+    Values,
+    fitted,
+    parts_of,
+)
 from tictactoe.validation import is_number
 
-Window = tuple[float, float]
-
+# A wrong search may do anything with its window, so these are taken at their word.
 WINDOW_NAMES = [
     ("alpha", "beta"),
     ("α", "β"),
@@ -25,90 +36,131 @@ WINDOW_NAMES = [
     ("low", "high"),
     ("lower", "upper"),
 ]
-MOST_EVIDENCE = 1000
+# How many calls of each run are looked at, and how many of those are held against the truth.
+MOST_STEPS, MOST_EVIDENCE = 1000, 40
+
+# A call, its ply, and the first call that it makes.
+Step = tuple[Call, int, Call]
 
 
-@dataclass(frozen=True)
 class Convention:
-    # What turns a number at an even and at an odd ply into the mover's.
-    signs: tuple[int, int]
-    # Where the value stands, in a result that also holds a move.
-    place: int
-    window_names: tuple[str, str] | None
-    # The argument that counts down to the horizon.
-    depth_name: str | None
+    """`runs` all begin at the same player's turn. Sides here count from it, by the ply."""
 
-    def number_in(self, result: Any) -> float | None:
-        parts = list(result.values()) if isinstance(result, dict) else result
-        if isinstance(parts, list | tuple):
-            parts = parts[self.place] if self.place < len(parts) else None
-        return parts if is_number(parts) and parts == parts else None
+    def __init__(self, runs: list[Call], reading: Reading) -> None:
+        calls = [event for run in runs for event in run.walk() if isinstance(event, Call)]
+        inner = [below for call in calls for below in call.calls]
+        _see_through_wrappers(runs, inner)
+        self.recursive = {call.code for call in calls if call.calls}
+        self._valued = {call.code for call in inner if _has_number(call.result)}
+        for call in calls:
+            self._valued -= self._rankers(call)
+        # Any other only scores a finished game, and its caller may turn that round.
+        self.searchers = {call.code for call in inner if call.state.outcome is None}
+        self.is_wrapped = not any(call.code is runs[0].code for call in inner)
 
-    def value(self, result: Any, ply: int) -> float | None:
-        number = self.number_in(result)
-        return None if number is None else number * self.signs[ply % 2]
+        walks = [list(islice(self._walk(run), MOST_STEPS)) for run in runs]
+        evidence = [pair for walk in walks for pair in walk[:MOST_EVIDENCE]]
+        self.values = self._values(evidence, reading, side_of(runs[0].state))
+        seen = [pair for walk in walks for pair in walk]
+        steps = [(call, ply, found[0]) for call, ply in seen if (found := self.searches(call))]
+        self._window_names = self._window_in(seen, steps) if self.values else ()
+        self._depth_name = self._depth_in(steps)
 
-    def window(self, call: Call, ply: int) -> Window | None:
-        alpha, beta = map(call.arguments.get, self.window_names or ("", ""))
-        if not (is_number(alpha) and is_number(beta)):
+    def searches(self, call: Call) -> list[Call]:
+        """The calls by which it gets the values of further positions."""
+        valued = [inner for inner in call.calls if inner.code in self._valued]
+        return valued or [inner for inner in call.calls if inner.code in self.recursive]
+
+    def window(self, call: Call, ply: int, names: tuple[str, ...] = ()) -> Range | None:
+        """For the player who moves there."""
+        alpha, beta = map(call.arguments.get, names or self._window_names or ("", ""))
+        if not (self.values and is_number(alpha) and is_number(beta)):
             return None
-        return (alpha, beta) if self.signs[ply % 2] > 0 else (-beta, -alpha)
+        return (alpha, beta) if self.values.signs[ply % 2] > 0 else (-beta, -alpha)
 
     def depth(self, call: Call) -> float:
-        left = call.arguments.get(self.depth_name or "")
+        left = call.arguments.get(self._depth_name)
         return left if is_number(left) else inf
 
-    def fit(self, calls: list[tuple[Call, int]]) -> float:
-        """Under the right one, finished games agree with their outcomes and parents take a max."""
-        ends, parents, windows = [], [], []
-        for call, ply in calls:
-            result = call.helpers_results[0] if call.helpers_results and not ply else call.result
-            value = self.value(result, ply)
-            if outcome := call.state.outcome:
-                ends.append((value or 0) * outcome > 0)
-            below = [self.value(inner.result, ply + 1) for inner in call.calls]
-            if numbers := [-number for number in below if number is not None]:
-                parents.append(value == max(numbers))
-            if window := self.window(call, ply):
-                theirs = filter(None, (self.window(inner, ply + 1) for inner in call.calls))
-                windows += [alpha == -window[1] for alpha, _ in theirs]
-        # Windows only break ties, as when every line is a draw.
-        return fmean(ends or [0]) + fmean(parents or [0]) + fmean(windows or [0]) / 100
+    def _rankers(self, call: Call) -> set[CodeType | None]:
+        """Functions that only rank the moves: another one goes on to search the same position."""
+        valued = [inner for inner in call.calls if _has_number(inner.result)]
+        valued.sort(key=lambda inner: inner.code in self.recursive)
+        last = {id(inner.state): inner.code for inner in valued}
+        return {
+            inner.code for inner in valued if inner.code is not last[id(inner.state)]
+        } - self.recursive
 
+    def _walk(self, call: Call, ply: int = 0) -> Iterator[tuple[Call, int]]:
+        yield call, ply
+        for inner in self.searches(call):
+            yield from self._walk(inner, ply + 1)
 
-def all_calls(call: Call, ply: int = 0) -> Iterator[tuple[Call, int]]:
-    stack = [(call, ply)]
-    while stack:
-        yield (top := stack.pop())
-        stack += [(inner, top[1] + 1) for inner in reversed(top[0].calls)]
+    def _values(self, seen: list[tuple[Call, int]], reading: Reading, side: int) -> Values | None:
+        ends: list[Answer] = []
+        others: list[Answer] = []
+        for call, ply in seen:
+            is_inner = (
+                ply or (reading.values and not self.is_wrapped)
+            ) and call.code in self.searchers
+            if is_inner and (truth := truth_of(call.state)):
+                answers = others if call.state.outcome is None else ends
+                answers.append(Answer(call.result, ply % 2, truth))
+        signs = [*USUAL, LAST_MOVER] if reading.wins_seen == 1 else [*USUAL]
+        if reading.values:
+            # Where nothing tells them apart, its helpers are taken to score as it does.
+            signs.insert(0, (reading.values.signs[side], reading.values.signs[1 - side]))
+        if ends or others:
+            # Before the end, a result may be a bound or a guess.
+            return fitted(ends or others, MOST_ENDS, others, signs)
+        if reading.values:
+            return Values(reading.values.place, signs[0])
+        return None if self.searchers or reading.move_place is None else Values()
 
+    def _window_in(self, seen: list[tuple[Call, int]], steps: list[Step]) -> tuple[str, ...]:
+        """By the usual names, or else as two numbers that are handed down and close in."""
+        given = (pair for *_, first in steps for pair in first.arguments.items())
+        names = dict.fromkeys(name for name, value in given if is_number(value))
+        if usual := [pair for pair in WINDOW_NAMES if set(pair) <= set(names)]:
+            return usual[0]
+        for pair in permutations(names, 2):
+            handed = [
+                (above, below)
+                for call, ply, first in steps
+                if (above := self.window(call, ply, pair))
+                if (below := self.window(first, ply + 1, pair))
+            ]
+            # A child's α is its parent's β. Its β is the parent's α, which may have risen.
+            if handed and all(a == -high and b <= -low for (low, high), (a, b) in handed):
+                windows = {self.window(call, ply, pair) for call, ply in seen} - {None}
+                low, high = handed[0][0]
+                if low < high and windows - {(low, high), (-high, -low)}:
+                    return pair
+        return ()
 
-def convention_of(root: Call) -> Convention:
-    calls = list(islice(all_calls(root), MOST_EVIDENCE))
-    takes_sides = any(isinstance(value, bool) for value in root.arguments.values()) or any(
-        inner.code is not root.code for inner in root.calls
-    )
-    # The first that fits best is taken.
-    signs = [(1, -1), (-1, 1), (1, 1)] if takes_sides else [(1, 1), (1, -1), (-1, 1)]
-    places = [0] if all(is_number(call.result) for call, _ in calls) else [0, 1]
-    window_names = next(filter(None, (_window_names(call) for call, _ in calls[:2])), None)
-    depth_name = _depth_name(root, window_names or ())
-    candidates = (Convention(s, at, window_names, depth_name) for at, s in product(places, signs))
-    return max(candidates, key=lambda convention: convention.fit(calls))
-
-
-def _window_names(call: Call) -> tuple[str, str] | None:
-    """By the usual names, or else as two arguments that begin at plus and minus the same number."""
-    numbers = {name: value for name, value in call.arguments.items() if is_number(value)}
-    usual = (pair for pair in WINDOW_NAMES if set(pair) <= set(numbers))
-    opposite = ((a, b) for a, b in product(numbers, repeat=2) if numbers[b] == -numbers[a] > 0)
-    return next(usual, None) or next(opposite, None)
-
-
-def _depth_name(root: Call, window_names: tuple[str, ...]) -> str | None:
-    for name, left in root.arguments.items():
-        if is_number(left) and left > 0 and name not in window_names:
-            passed_on = [call.arguments[name] for call in root.calls if name in call.arguments]
-            if passed_on and all(each == left - 1 for each in passed_on):
+    def _depth_in(self, steps: list[Step]) -> str:
+        """An argument that falls by 1 at each ply, and at whose 0 the search stops."""
+        # A function at the top may hand on its depth as it is.
+        steps = [step for step in steps if step[1]] or steps
+        for name in steps[0][0].arguments if steps else ():
+            depths: list[tuple[Any, Any]] = [
+                (call.arguments.get(name), first.arguments.get(name)) for call, _, first in steps
+            ]
+            depths = [pair for pair in depths if all(map(is_number, pair))]
+            falls = all(left > 0 and below == left - 1 for left, below in depths)
+            if depths and falls and name not in self._window_names:
                 return name
-    return None
+        return ""
+
+
+def _see_through_wrappers(runs: list[Call], inner: list[Call]) -> None:
+    """The top may reach its search through a wrapper, which need not score as the search does."""
+    deep = {call.caller for call in inner} | {below.code for call in inner for below in call.calls}
+    for call in (first for run in runs for first in run.calls):
+        chain = [(call.code, call.result), *call.helpers]
+        searches = (link for link in chain if link[0] in deep and _has_number(link[1]))
+        call.code, call.result = next(searches, chain[0])
+
+
+def _has_number(result: Any) -> bool:
+    return any(map(is_number, parts_of(result).values()))

@@ -30,6 +30,11 @@ def is_own_class(kind: type) -> bool:
     return module == "builtins" or module not in sys.builtin_module_names
 
 
+def slots_of(kind: type) -> list[Any]:
+    own = filter(is_own_class, kind.__mro__)
+    return [member for base in own for member in vars(base).values() if ismemberdescriptor(member)]
+
+
 class _Globals(dict[str, Any]):
     """A module's names, each copied when it is first read."""
 
@@ -81,7 +86,8 @@ class Copier:
             case ModuleType() if not is_library(vars(thing).get("__file__") or "<frozen"):
                 return ModuleType(thing.__name__)
             case type() if is_own_class(thing):
-                return type(thing.__name__, (thing,), {"__slots__": ()})
+                members = {"__slots__": (), "__module__": thing.__module__}
+                return type(thing.__name__, (thing,), members)
             case type():
                 return thing
             case tuple() if type(thing) is tuple and len(thing) <= LONGEST:
@@ -120,9 +126,8 @@ class Copier:
             case dict() | list() if len(thing) <= LONGEST:
                 for key in list(thing) if isinstance(thing, dict) else range(len(thing)):
                     made[key] = self.copied(thing[key])
-        for base in filter(is_own_class, type(thing).__mro__):
-            for slot in filter(ismemberdescriptor, vars(base).values()):
-                with suppress(AttributeError):  # A slot may be empty.
-                    slot.__set__(made, self.copied(slot.__get__(thing)))
+        for slot in slots_of(type(thing)):
+            with suppress(AttributeError):  # A slot may be empty.
+                slot.__set__(made, self.copied(slot.__get__(thing)))
         for name, part in list(getattr(thing, "__dict__", {}).items()):
             vars(made)[name] = self.copied(part)

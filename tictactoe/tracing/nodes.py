@@ -12,7 +12,8 @@ from tictactoe.game.state import Move
 from tictactoe.notebook_display import Pictured
 from tictactoe.tracing.bounds import UNKNOWN, Bound, Range
 
-Kind = Literal["searched", "finished", "horizon", "remembered", "pruned"]
+# A node that is only "played" was made by the search, which did nothing more there that we saw.
+Kind = Literal["searched", "finished", "horizon", "remembered", "played", "pruned"]
 
 
 @dataclass(slots=True, eq=False)
@@ -32,6 +33,8 @@ class TraceNode:
     is_proved: bool = True
     # The number as the function gave it, whichever side that is for.
     returned: float | None = None
+    # The whole result, at the top and wherever we read no value in it.
+    result_text: str = ""
 
     @property
     def range(self) -> Range:
@@ -66,6 +69,15 @@ class Trace(Pictured):
     root: TraceNode
     # How many plies the search was told to look ahead.
     depth: float = inf
+    # The move that it returned, if it returns one.
+    move: Move = None
+    # False if we saw only the moves that it played, and not the calls that searched them.
+    is_followed: bool = True
+    # False if its results are shown as they came, with nothing said of what they mean.
+    is_read: bool = True
+    # What we could not make out, and what we would need.
+    doubt: str = ""
+    is_ours: bool = False
 
     @property
     def value(self) -> float | None:
@@ -81,12 +93,15 @@ class Trace(Pictured):
         line = [self.root]
         while (value := line[-1].value) is not None:
             taken = [child for child in line[-1].tried if child.value == -value]
+            if len(line) == 1 and self.move is not None:
+                taken = [child for child in taken if child.move == self.move]
             taken.sort(key=lambda child: not child.is_proved)
             # A child that only ties as a bound may be far worse, unless all is lost anyway.
             is_lost = isinstance(line[-1].state, Board) and value <= -1
-            if not (taken := [c for c in taken if c.bound != "lower"] or taken * is_lost):
+            firm = [child for child in taken if child.bound != "lower"]
+            if not (firm or (taken and is_lost)):
                 break
-            line.append(taken[0])
+            line.append((firm or taken)[0])
         return line
 
     def __repr__(self) -> str:

@@ -39,6 +39,8 @@ class OutlineNode:
     maximises: bool
     # How many digits tell this tree's values apart.
     digits: int
+    # False where results are shown as they came.
+    is_read: bool = True
     # How many nodes lie folded away below it, in words. Empty if none do.
     hidden: str = ""
     children: list[OutlineNode] = field(default_factory=list)
@@ -80,7 +82,9 @@ class OutlineNode:
 
     @property
     def value_text(self) -> str:
-        doubt = "?" * (self.value is not None and not self.node.is_proved)
+        if not self.is_read:
+            return self.node.result_text
+        doubt = "" if self.value is None or self.node.is_proved else "?"
         return f"{self.relation} {self.number(self.value)}{doubt}".strip()
 
     def window_text(self, window: tuple[float, float] | None) -> str:
@@ -112,6 +116,7 @@ class Outline:
     digits = EVERY_DIGIT
     best_line: Sequence[TraceNode] = ()
     is_rounded = False
+    is_read = True
 
     def children(self, node: TraceNode) -> list[TraceNode]:
         return node.children
@@ -141,7 +146,8 @@ class Outline:
         high, low = self.players
 
         def build(node: TraceNode, path: Path, maximises: bool) -> OutlineNode:
-            shown = OutlineNode(node, path, high if maximises else low, maximises, self.digits)
+            mover = high if maximises else low
+            shown = OutlineNode(node, path, mover, maximises, self.digits, self.is_read)
             if path in opened:
                 shown.children = [
                     build(child, (*path, index), not maximises)
@@ -166,8 +172,10 @@ class SearchOutline(Outline):
 
     def __init__(self, trace: Trace) -> None:
         self.trace, self.root, self.depth = trace, trace.root, trace.depth
-        self.name = TITLES.get(trace.name, trace.name)
-        self.best_line = trace.best_line
+        # Someone's own `max_value` may well prune.
+        self.name = TITLES.get(trace.name, trace.name) if trace.is_ours else trace.name
+        self.is_read = trace.is_read
+        self.best_line = trace.best_line if trace.is_read else []
         self.values = {abs(node.value) for node in trace.root.walk() if node.value is not None}
         if not isinstance(self.root.state, NumberTree):
             self.digits = next((n for n in range(2, 6) if self._tells_apart(n)), 6)

@@ -22,7 +22,9 @@ def facts_of(outline: Outline, shown: OutlineNode) -> list[str]:
         return [f"pruned: {size_text(node.state, outline.depth - node.ply)}"]
     is_number = isinstance(node.state, NumberTree) and node.kind == "finished"
     facts = [
-        shown.value_text if shown.value is not None and not is_number else "",
+        shown.value_text
+        if not shown.is_read or (shown.value is not None and not is_number)
+        else "",
         shown.window_text(shown.window) if node.kind == "searched" else "",
         f"{shown.hidden} below" if shown.hidden else "",
     ]

@@ -17,7 +17,6 @@ from typing import Any, NamedTuple
 from tictactoe.errors import quote
 from tictactoe.game.checking import played, require_hashable_moves
 from tictactoe.game.state import Move, State, legal_moves, unwrap
-from tictactoe.notices import notify
 from tictactoe.plug_ins import further_parameters, is_ours, require_only_a_state
 from tictactoe.tracing.copies import Copier
 from tictactoe.tracing.probes import Probe, probes_for, side_of, truth_of
@@ -102,6 +101,11 @@ class Reading:
     # An argument such as `is_max`, with its setting for each side.
     flag: tuple[str, tuple[Any, ...]] | None = None
 
+    @property
+    def only_chooses(self) -> bool:
+        """Whether it returns a move, and cannot be asked what each of the others is worth."""
+        return self.move_place is not None and not self.scores_ends
+
     def told(self, search: Search, side: int) -> Search:
         """`search`, told whose turn it is if it needs to be."""
         return partial(search, **{self.flag[0]: self.flag[1][side % 2]}) if self.flag else search
@@ -169,10 +173,11 @@ def _are_labels(answers: list[Answer]) -> bool:
 
 
 @contextmanager
-def chance_aside() -> Iterator[None]:
+def chance_aside(seed: int | None = 0) -> Iterator[None]:
     """A search may draw on `random`, and asking it must not change a seeded run."""
     before = random.getstate()
-    random.seed(0)
+    if seed is not None:
+        random.seed(seed)
     try:
         yield
     finally:
@@ -201,7 +206,7 @@ def move_values(search: Search, state: State, reading: Reading | None = None) ->
     require_hashable_moves(state)
     start, name = unwrap(state), name_of(search)
     reading, side = reading or reading_of(search, start), side_of(start)
-    if reading.move_place is not None and not reading.scores_ends:
+    if reading.only_chooses:
         result = reading.told(search, side)(state)
         if (chosen := reading.move_in(result, start)) is None:
             raise ValueError(f"{name} returned {quote(result)} for {state}, not a legal move")
@@ -214,13 +219,4 @@ def move_values(search: Search, state: State, reading: Reading | None = None) ->
                 f"{name} returned {quote(result)} for {after}, not a number or a legal move"
             )
         values[move] = -value
-    if not (reading.values or is_ours(search)):
-        notify(
-            f"we cannot tell whose values {name} returns, and take them as the mover's."
-            f" We need {WHAT_WE_NEED}"
-        )
     return values
-
-
-def told_whose_turn(search: Search, state: Any) -> Search:
-    return search if is_ours(search) else reading_of(search, state).told(search, side_of(state))

@@ -10,10 +10,14 @@ import copy
 import dataclasses
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from types import CodeType
 from typing import Any
+
+from tictactoe.errors import is_library
+from tictactoe.tracing.copies import is_own_class
 
 # From a view, by way of a table, an agent and its parts, down to a function.
 DEEPEST = 8
@@ -86,20 +90,61 @@ def definitions_in(things: Any) -> list[Any]:
     return list(found.values())
 
 
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        yield from _names_in(inner) if isinstance(inner, CodeType) else ()
+
+
+def _helper_in(value: Any) -> Any:
+    """Data comes and goes while a function runs. Only its class can be corrected."""
+    return value if callable(value) else type(value) if is_own_class(type(value)) else None
+
+
+def _helpers_of(things: Any) -> list[tuple[dict[str, Any], str, Any]]:
+    """Each global that their code may call, however far down: its home, name and meaning."""
+    found, queue, seen = [], definitions_in(things), set[int]()
+    for definition in queue:
+        if id(definition) in seen:
+            continue
+        seen.add(id(definition))
+        if inspect.isclass(definition):
+            for base in filter(is_own_class, definition.__mro__):
+                queue += filter(_is_definition, vars(base).values())
+        elif not is_library((inner := inspect.unwrap(definition)).__code__.co_filename):
+            home = inner.__globals__
+            for name in _names_in(inner.__code__):
+                if (helper := _helper_in(home.get(name))) is not None:
+                    found.append((home, name, helper))
+                    queue += definitions_in(helper)
+    return found
+
+
 class Follower:
     def __init__(self, things: Any) -> None:
         # One that has already been replaced was kept on purpose, perhaps to compare the two.
         self._followed = list(filter(_is_current, definitions_in(things)))
+        # A helper needs no swapping, for it is looked up at each call, but old results go stale.
+        self._helpers = _helpers_of(things)
         # The names of those that have changed, but could not be swapped.
         self.stuck: set[str] = set()
 
+    def _replaced(self) -> list[Any]:
+        return [each for each in self._followed if _defined_now(each) and not _is_current(each)]
+
+    def changed(self) -> set[str]:
+        """The names that have been defined again, and are not yet taken up by `renewed`."""
+        return {each.__name__ for each in self._replaced()} | {
+            name for home, name, helper in self._helpers if _helper_in(home.get(name)) is not helper
+        }
+
     def renewed(self, things: Any) -> tuple[Any, set[str]]:
         """`things` with the latest definitions, and the names of those that were swapped in."""
-        old = [each for each in self._followed if _defined_now(each) and not _is_current(each)]
-        if not old:
+        if not (names := self.changed()):
             return things, set()
-        new = {id(each): _defined_now(each) for each in old}
+        new = {id(each): _defined_now(each) for each in self._replaced()}
         things = _swapped(things, lambda definition: new.get(id(definition), definition))
         self._followed = [new.get(id(each), each) for each in self._followed]
         self.stuck |= {each.__name__ for each in definitions_in(things) if id(each) in new}
-        return things, {each.__name__ for each in old} - self.stuck
+        self._helpers = _helpers_of(things)
+        return things, names - self.stuck

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from tictactoe.tracing.outline import Outline, OutlineNode, SearchOutline, size_text
 from tictactoe.words import text_of
 from widgets.drawing import svg
+from widgets.drawing.charts import shortened
 from widgets.drawing.glyphs import Glyphs
 from widgets.tree.narration import Moments, Narration
 from widgets.tree.phrases import move_text
@@ -14,6 +15,8 @@ from widgets.tree.phrases import move_text
 LABELS_WIDTH = 76
 LINE = 15
 EDGE_HEIGHT = 30
+# In characters. A step's sentence has more of a long result.
+LONGEST_LABEL = 10
 
 
 class TreeDrawing:
@@ -65,7 +68,11 @@ class TreeDrawing:
             return [("saved", f"✂ {size_text(node.state, self.outline.depth - node.ply)}")]
         lines = []
         has_value = isinstance(self.outline, SearchOutline) or node.kind == "finished"
-        if has_value and not self.glyphs.states_value(node):
+        if not shown.is_read:
+            lines += (
+                [("value", shortened(node.result_text, LONGEST_LABEL))] if node.result_text else []
+            )
+        elif has_value and not self.glyphs.states_value(node):
             prefix = {"remembered": "↺ ", "horizon": "≈ "}.get(node.kind, "")
             lines.append(("value", prefix + shown.value_text))
         if shown.window and node.kind == "searched":
@@ -85,8 +92,8 @@ class TreeDrawing:
         if first.mover not in ("X", "O"):
             return svg.text(0, y + 4, first.mover, f"bold {colour}")
         label = svg.text(0, y - 3, f"{first.mover} moves", f"bold {colour}")
-        is_search = isinstance(self.outline, SearchOutline)
-        return label + (svg.text(0, y + 13, aim, "soft", 12) if is_search else "")
+        has_aim = isinstance(self.outline, SearchOutline) and first.is_read
+        return label + (svg.text(0, y + 13, aim, "soft", 12) if has_aim else "")
 
     def _edge(self, parent: OutlineNode, child: OutlineNode) -> str:
         x1, x2 = (LABELS_WIDTH + self.places[shown] for shown in (parent, child))

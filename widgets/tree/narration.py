@@ -10,7 +10,7 @@ from tictactoe.game import Board
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import OutlineNode, SearchOutline
 from widgets.live.screen import Step
-from widgets.tree.phrases import move_text, place_text, returned_text
+from widgets.tree.phrases import move_text, place_text, returned_text, unproved_answer
 
 
 @dataclass
@@ -55,22 +55,25 @@ class Narration:
             sentence = f"{opening}{self._at_once(shown)}"
             moments.reached = moments.settled = self._say(shown, entered, sentence)
             return
-        wish = f"{shown.mover} moves, and wants the {'highest' if shown.maximises else 'lowest'}"
+        wish = f"{shown.mover} moves"
+        if shown.is_read:
+            wish += f", and wants the {'highest' if shown.maximises else 'lowest'} value"
         line = [*above, shown]
         self._sure[shown] = most = -inf
         detail = self._window_detail(line, shown.window)
-        moments.reached = self._say(shown, entered, f"{opening}. {wish} value.", detail)
+        moments.reached = self._say(shown, entered, f"{opening}. {wish}.", detail)
 
         tried = [child for child in shown.children if not child.pruned]
         for child, following in zip(tried, [*tried[1:], None], strict=True):
             self._tell(child, line)
-            sentence = f"Back {place_text(shown)}: {self._compared(line, child, most)}."
+            compared = self._compared(line, child, most)
+            sentence = f"Back {place_text(shown)}{': ' if compared else ''}{compared}."
             low, high = child.node.range
             self._sure[shown], most = max(self._sure[shown], -high), max(most, -low)
             window = following.window if following else None
             sentence += _narrowing(shown, child.window, window)
             if following is None and len(tried) == len(shown.children):
-                sentence += f" That was the last move, {_settling(shown)}."
+                sentence += f" That was the last move{_settling(shown)}."
             order = self._times[child.node][1] + 0.3
             moments.settled = self._say(shown, order, sentence, self._window_detail(line, window))
             if self._sure[shown] > -inf:
@@ -95,7 +98,7 @@ class Narration:
         shown, (low, high) = line[-1], (-end for end in reversed(child.node.range))
         mover, sure = shown.mover, self._sure[shown]
         if child.value is None:
-            return "that move returned no number"
+            return f"that move returned {child.node.result_text}" if child.node.result_text else ""
         if not child.node.is_proved:
             return f"that move's {child.value_text} is not proved"
         if high <= sure:
@@ -136,8 +139,8 @@ class Narration:
         more, test = ("more", "≥ β") if shown.maximises else ("less", "≤ α")
         gets = f"{shown.mover} can get {_number(shown, sure)} or {more}"
         test = f"The test: best so far = {_number(shown, sure)} {test} = {_number(shown, limit)}."
-        test *= sure >= limit
-        if holder and sure >= -held:
+        test = test if shown.window and sure >= limit else ""
+        if holder and sure >= -held and min(sure, held) > -inf:
             return (
                 f"Cut! {gets} here, but {holder.mover} is already sure of {_number(holder, held)}"
                 f" {place_text(holder)}. {holder.mover} gains nothing by coming here, so {rest}.",
@@ -151,6 +154,11 @@ class Narration:
 
     def _at_once(self, shown: OutlineNode) -> str:
         node, value = shown.node, shown.value_text
+        if shown.value is None:
+            ending = {"finished": ". The game ends there", "played": ". We see it go no further"}
+            below = f". There are {shown.hidden} folded away below it" if shown.hidden else ""
+            returned = f" T{returned_text(shown)[1:]}." if node.result_text else ""
+            return f"{ending.get(node.kind, below)}.{returned}"
         if node.kind == "finished":
             told = ". The game ends there"
             if isinstance(node.state, Board):
@@ -170,8 +178,8 @@ class Narration:
 
     def _conclusion(self, root: OutlineNode) -> str:
         line = self.outline.best_line
-        if not root.node.is_proved:
-            return f"The search is over, and {returned_text(root)}. This tree does not prove that."
+        if answer := unproved_answer(self.outline, root):
+            return f"The search is over, and {answer}."
         sentence = f"The search is over, and the value is {root.value_text}."
         if len(line) < 2:
             return sentence
@@ -187,15 +195,17 @@ def _number(shown: OutlineNode, movers: float) -> str:
 
 
 def _only_a_bound(shown: OutlineNode) -> str:
-    return ", which is only a bound" * (bool(shown.relation) and shown.node.is_proved)
+    return ", which is only a bound" if shown.relation and shown.node.is_proved else ""
 
 
 def _settling(shown: OutlineNode) -> str:
+    if shown.value is None:
+        return f", and {returned_text(shown)}" if shown.node.result_text else ""
     if not shown.node.is_proved:
-        return f"and {returned_text(shown)}, which these moves do not prove"
+        return f", and {returned_text(shown)}, which these moves do not prove"
     if shown.relation:
-        return f"so all that is passed up is a bound: {shown.value_text}"
-    return f"so the value here is {shown.value_text}"
+        return f", so all that is passed up is a bound: {shown.value_text}"
+    return f", so the value here is {shown.value_text}"
 
 
 def _narrowing(

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from math import inf
-
 from tictactoe.game import Board, NumberTree
+from tictactoe.game.checking import played
 from tictactoe.game.players import sides_of
 from tictactoe.tracing.comparing import Departure
 from tictactoe.tracing.nodes import TraceNode
@@ -27,9 +26,24 @@ def place_text(shown: OutlineNode) -> str:
 def returned_text(shown: OutlineNode) -> str:
     """The number that a `print` would show, and how the picture shows it if that differs."""
     if (given := shown.node.returned) is None or shown.value is None:
-        return "the function returns no number"
-    turned = f" (for {sides_of(shown.node.state)[0]} that is {shown.number(shown.value)})"
-    return f"the function returns {shown.number(given)}{turned * (given != shown.value)}"
+        return f"the function returns {shown.node.result_text}"
+    told = f"the function returns {shown.number(given)}"
+    if given == shown.value:
+        return told
+    return f"{told} (for {sides_of(shown.node.state)[0]} that is {shown.number(shown.value)})"
+
+
+def unproved_answer(outline: SearchOutline, root: OutlineNode) -> str:
+    """What it returned at the top, if the tree does not bear that out. Otherwise nothing."""
+    move, node = outline.trace.move, root.node
+    if outline.trace.doubt:
+        return f"the function returns {node.result_text}"
+    if not node.is_proved and root.value is not None:
+        return f"{returned_text(root)}, which this tree does not prove"
+    if move is not None and len(outline.best_line) < 2:
+        chosen = move_text(TraceNode(played(node.state, move), move, 1, "played"))
+        return f"the function returns {chosen}, which this tree does not prove to be best"
+    return ""
 
 
 def finding(outline: SearchOutline, root: OutlineNode) -> str:
@@ -39,16 +53,19 @@ def finding(outline: SearchOutline, root: OutlineNode) -> str:
     share = f"all {total} nodes" if total == f"{visited:,}" else f"{visited:,} of {total} nodes"
     title = f"{outline.name} visits {share if visited > 1 else counted(1, 'node')}."
     line, value = outline.best_line, root.node.value
-    if not root.node.is_proved:
-        return f"{title} T{returned_text(root)[1:]}, which this tree does not prove."
-    if root.node.kind == "horizon" and outline.depth == inf:
-        return f"{title} It answers with no search. If it keeps a table, empty that first."
+    if any(len({repr(c.move) for c in n.children}) < len(n.children) for n in root.node.walk()):
+        title = f"{outline.name} makes {visited:,} visits, some of them to the same node."
+    if not outline.trace.is_followed:
+        seen = f"reach {visited:,} nodes" if visited > 1 else "play no move"
+        title = f"We saw {outline.name} {seen}."
+    if answer := unproved_answer(outline, root):
+        return f"{title} T{answer[1:]}."
     if len(line) < 2 or value is None:
         return f"{title} The value is {root.value_text}."
     low, high = root.node.range
-    result = "and wins" if low > 0 else "but loses" if high < 0 else "and draws" * (low == high)
+    result = "and wins" if low > 0 else "but loses" if high < 0 else "and draws"
     has_guesses = any(node.kind == "horizon" for node in root.node.walk())
-    if not (isinstance(state, Board) and result) or has_guesses:
+    if not isinstance(state, Board) or has_guesses or (low <= 0 <= high and low != high):
         return f"{title} {root.mover} picks {move_text(line[1])}, for a value of {root.value_text}."
     return f"{title} {root.mover} plays {move_text(line[1])} {result}."
 
@@ -63,6 +80,11 @@ def departure_text(departure: Departure, shown: OutlineNode, reference: str) -> 
     elif departure.kind == "value":
         wanted = shown.number(shown.for_x(expected.value))
         difference = f"gets the value {shown.number(shown.value)}, where {reference} finds {wanted}"
+    elif departure.kind == "result":
+        wanted = expected.result_text or str(expected.returned)
+        difference = f"returns {shown.node.result_text}, where {reference} returns {wanted}"
+    elif departure.kind == "move":
+        difference = "returns a move that its search does not prove to be best"
     elif departure.kind == "pruned":
         difference = f"is skipped, but {reference} searches it"
     else:

@@ -9,6 +9,7 @@ from math import inf
 
 from tictactoe.game import NumberTree
 from tictactoe.tracing.comparing import Departure
+from tictactoe.tracing.nodes import Trace
 from tictactoe.tracing.outline import Outline, OutlineNode, Path, SearchOutline, size_text
 from tictactoe.tracing.search_text import text_lines
 from widgets.drawing.glyphs import glyphs_for
@@ -89,16 +90,25 @@ class Scene:
         if not (self.departure and self.narration and self.departed):
             return None
         moments = self.narration.moments[self.departed]
-        return moments.settled if self.departure.kind == "value" else moments.reached
+        is_on_return = self.departure.kind in ("value", "result", "move")
+        return moments.settled if is_on_return else moments.reached
 
     @property
     def remark(self) -> str:
-        """How this search compares with the reference, if it was given one."""
+        """What we could not make out, and how this search compares with any reference."""
+        trace = self.outline.trace if isinstance(self.outline, SearchOutline) else None
+        return f"{self._comparison(trace)} {trace.doubt}".strip() if trace else ""
+
+    def _comparison(self, trace: Trace) -> str:
         if self.departure and self.departed:
             return departure_text(self.departure, self.departed, self.reference)
         if self.departure:
             return f"The first difference from {self.reference} is in a folded branch."
-        return f"✓ Every step agrees with {self.reference}." if self.reference else ""
+        if not self.reference:
+            return ""
+        if trace.doubt:
+            return f"We cannot compare it with {self.reference}."
+        return f"✓ Every step agrees with {self.reference}."
 
     @property
     def title(self) -> str:
@@ -108,23 +118,26 @@ class Scene:
 
     def legend(self, live: bool) -> str:
         nodes, is_search = list(self.root.walk()), isinstance(self.outline, SearchOutline)
-        is_proved = self.root.node.is_proved
+        is_proved, is_read = self.root.node.is_proved, self.outline.is_read
+        kinds = {shown.node.kind for shown in nodes if is_read}
         entries = {
             f"Values from {self.outline.players[0]}’s side": any(
                 s.value is not None for s in nodes
             ),
+            "under a node: what the function returned there": not is_read,
             "▲ Max chooses, ▼ Min chooses": isinstance(self.root.node.state, NumberTree),
             "[α, β] on entry": any(shown.window for shown in nodes),
             "≤ ≥ only a bound": any(shown.relation for shown in nodes),
             "✂ n: pruned, n nodes never visited": any(shown.pruned for shown in nodes),
             "⊞ n: folded, with n nodes below": any(shown.hidden for shown in nodes),
-            "↺ remembered": any(shown.node.kind == "remembered" for shown in nodes),
-            f"≈ {'a guess' if self.outline.depth < inf else 'not searched'}": any(
-                shown.node.kind == "horizon" for shown in nodes
-            ),
+            "↺ remembered": "remembered" in kinds,
+            f"≈ {'a guess' if self.outline.depth < inf else 'not searched'}": "horizon" in kinds,
             "numbers are rounded": self.outline.is_rounded,
-            "? returned, but not proved by the tree": any(not s.node.is_proved for s in nodes),
-            f"bold: {'best play' if is_proved else 'where its answer came from'}": is_search,
+            "? returned, but not proved by the tree": is_read
+            and any(not s.node.is_proved and s.node.kind != "played" for s in nodes),
+            "? alone: played, but we saw no call on it": "played" in kinds,
+            f"bold: {'best play' if is_proved else 'where its answer came from'}": is_search
+            and is_read,
             "grey: not reached yet": live and is_search,
             "click a node to fold or unfold it": live,
         }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,16 +17,17 @@ from tictactoe.game import Board, State
 from tictactoe.game.checking import require_hashable
 from tictactoe.game.reordering import Order
 from tictactoe.game.state import require_state
+from tictactoe.notebook_display import notebook_shell
 from tictactoe.notices import notify
 from tictactoe.search import centre_first, order_moves, trace, with_order
 from tictactoe.tracing.comparing import first_departure
 from tictactoe.tracing.outline import GameOutline, SearchOutline
 from tictactoe.tracing.reading import MAX_NODES, MOST_TRACED
 from tictactoe.validation import require_functions, whole_number
-from tictactoe.words import name_of
+from tictactoe.words import listed, name_of
 from widgets.drawing.picture import Picture, waiting
 from widgets.live.positions import position_box, typed_position
-from widgets.live.screen import Control, Screen, menu
+from widgets.live.screen import Control, Screen, button, menu
 from widgets.live.view import LiveView
 from widgets.tree import export
 from widgets.tree.scene import Scene
@@ -42,6 +44,7 @@ BOARD_ORDERS: dict[str, Order | None] = {
 
 class TreeView(LiveView):
     _given = ("_make_scene", "_orders", "_wanted")
+    _shell: Any = None
 
     def __init__(
         self,
@@ -60,20 +63,60 @@ class TreeView(LiveView):
             notify(f"`step` is past the end: this tree, as it is folded, has steps 0 to {last}")
         # Changes add up here, though the picture may lag behind them.
         self._wanted = state, self._order
+        # Whether a function has been corrected, and the new one has not given a tree yet.
+        self._is_behind = False
         super().__init__()
+        # Stepping sends us nothing, so we cannot wait for a press to notice a change.
+        self._shell = notebook_shell()
+        if self._shell:
+            self._shell.events.register("post_run_cell", self._after_cell)
+
+    def close(self) -> None:
+        if self._shell:
+            self._shell.events.unregister("post_run_cell", self._after_cell)
+            self._shell = None
+        super().close()
+
+    def _after_cell(self, _: object) -> None:
+        with self._lock:
+            if self._follower.changed():
+                self._redraw()
+
+    @property
+    def _is_out_of_date(self) -> bool:
+        return bool(self._is_behind or self._follower.stuck or self._follower.changed())
+
+    def _dated(self, title: str) -> str:
+        return f"Out of date: {title}" if self._is_out_of_date else title
 
     def picture(self) -> Picture:
-        return self._scene.still()
+        still = self._scene.still()
+        return replace(still, title=self._dated(still.title))
+
+    def _follow_now(self) -> None:
+        """A file outlives its cell, so it waits for the corrected function's tree."""
+        with self._lock:
+            things, names = self._follower.renewed([getattr(self, name) for name in self._given])
+            self._make_scene, self._orders, self._wanted = things
+            if names or self._is_behind:
+                self._cancel_work()
+                self._is_behind, (state, order) = True, self._wanted
+                try:
+                    self._keep(state, order, self._make_scene(state, self._orders[order]))
+                finally:
+                    self._redraw()
 
     def digraph(self) -> graphviz.Digraph:
         """The tree as now unfolded, with its pruned branches dashed."""
-        return export.digraph(self._scene.outline, self._scene.root, self._scene.title)
+        self._follow_now()
+        return export.digraph(self._scene.outline, self._scene.root, self._dated(self._scene.title))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the tree as now unfolded: our picture as .svg, or Graphviz source as .dot."""
         suffix = Path(path).suffix.lower()
         if suffix not in (".svg", ".dot", ".gv"):
             raise ValueError(f"a tree saves as .svg or .dot, not as {quote(os.fspath(path))}")
+        self._follow_now()
         content = self.picture().markup() if suffix == ".svg" else self.digraph().source
         write_atomically(Path(path), content)
 
@@ -87,14 +130,19 @@ class TreeView(LiveView):
         self._search_again(self._wanted[0], name)
 
     def _search_again(self, state: State, order: str) -> None:
-        def keep(scene: Scene) -> None:
-            self._scene, self._state, self._order = scene, state, order
-
         self._wanted = state, order
-        self._in_background(partial(self._make_scene, state, self._orders[order]), keep)
+        work = partial(self._make_scene, state, self._orders[order])
+        self._in_background(work, partial(self._keep, state, order))
+
+    def _keep(self, state: State, order: str, scene: Scene) -> None:
+        self._scene, self._state, self._order, self._is_behind = scene, state, order, False
 
     def _on_renewed(self) -> None:
+        self._is_behind = True
         self._search_again(*self._wanted)
+
+    def _on_again(self, _: None) -> None:
+        """Any press takes up the new function, so there is nothing more to do."""
 
     def _on_failure(self) -> None:
         self._wanted = self._state, self._order
@@ -114,6 +162,14 @@ class TreeView(LiveView):
             screen.heading = f"{scene.narration.outline.name}, step by step."
             screen.steps = scene.narration.steps
         screen.notes = [scene.remark] if scene.remark else []
+        if self._is_out_of_date:
+            screen.picture = replace(screen.picture, title=self._dated(screen.picture.title))
+            screen.heading, screen.notes = screen.heading and self._dated(screen.heading), []
+        if changed := self._follower.changed():
+            screen.notes = [
+                f"You have changed {listed(sorted(changed))} since this tree was drawn."
+            ]
+            screen.buttons = [button("again", "Search again", primary=True)]
         return screen
 
 

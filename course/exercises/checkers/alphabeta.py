@@ -10,7 +10,8 @@ from math import inf
 from typing import Any
 
 from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
-from course.exercises.common.values import VALUE_BELOW
+from course.exercises.common.readings import SHORTER_FORM, in_either_form
+from course.exercises.common.values import VALUE_BELOW, value_for_x
 from course.exercises.comparing import Wanted, agrees, alone, boards, compare, outcome_of
 from course.exercises.evidence import Case, with_replies, written
 from course.exercises.exercise import Exercise
@@ -19,12 +20,14 @@ from course.exercises.spying import Visits, spy_on
 from course.exercises.trial import Trial
 from tictactoe.game import Board, NumberTree
 from tictactoe.judging import solve
+from tictactoe.plug_ins import further_parameters
 from tictactoe.search import count_nodes, trace
 from tictactoe.search.alphabeta import alphabeta
 from tictactoe.search.minimax import negamax
 from tictactoe.tracing.comparing import first_departure
 from tictactoe.tracing.outline import SearchOutline
 from tictactoe.validation import is_number
+from tictactoe.words import listed
 from widgets.tree.scene import Scene
 
 Window = Callable[[float, float], tuple[float, float]]
@@ -67,46 +70,48 @@ VALUE_BUGS = (
     NO_MINUS.like(*_styles(sign=1)),
     Bug(
         "only the first move is tried",
-        "Either a `return` or a `break` runs every time round the loop, or the test for a cut is"
-        " backwards. Stop only when `alpha >= beta`.",
+        "The loop over the moves may end early only once alpha has reached beta.",
         _styles(cuts=lambda alpha, beta: True),
     ),
     UNTURNED_WINDOW,
 )
 CACHED_BOUND = Bug(
     "a bound cached as exact",
-    "After a cut the value is only a bound, and holds only for that window. Leave the cache out,"
-    " or make alpha and beta part of its key.",
+    "After a cut the value is only a bound, and holds only for that window. A cache whose key is"
+    " the position alone hands it out under other windows too.",
 )
 NEVER_PRUNES = Bug(
     "never pruning",
-    "After each move, raise `alpha` to `best`. Then leave the loop if `alpha >= beta`.",
+    "A cut takes three things: a window that narrows, a child that is given it, and a loop that"
+    " ends once alpha reaches beta.",
     _styles(cuts=lambda a, b: False),
 )
 WORK_BUGS = (
     NEVER_PRUNES,
     Bug(
         "a fresh window for each child",
-        "Without your alpha and beta the child knows of no reason to stop. Pass `-beta, -alpha`.",
+        "A child can cut only against the limits that it is given, and the widest window has none.",
         _styles(window=lambda alpha, beta: (-inf, inf)),
     ),
     Bug(
         "alpha never rises",
-        "Each move that you search may raise what you are sure of: `alpha = max(alpha, best)`.",
+        "Each move that is searched may raise what its player is sure of, and the next move's"
+        " search needs that new limit.",
         _styles(raises_alpha=False),
     ),
     Bug(
         "half of the window is dropped",
-        "Pass both limits down. A limit set far above can cause a cut far below.",
+        "A child needs both limits. A limit set far above can cause a cut far below.",
         _styles(window=lambda alpha, beta: (-inf, -alpha)),
     ),
     UNTURNED_WINDOW,
 )
 # Correct, though a child that returns the limit itself can then never cause a cut.
 TIMID = AlphaBeta(cuts=lambda alpha, beta: alpha > beta, fail_hard=True)
+TIMID_SOFT = AlphaBeta(cuts=lambda alpha, beta: alpha > beta)
 CUT_ON_TIES = (
     "It prunes, but it misses the cuts where alpha equals beta, and tic-tac-toe is full of those."
-    " Cut on `>=` rather than `>`, and it will visit several times fewer nodes."
+    " The rule “Cut on `>=` rather than `>`”, for both players, visits several times fewer nodes."
 )
 WINDOWS = [(-1, 0), (0, 1), (-inf, 0), (0, inf), (-0.5, 0.5)]
 
@@ -148,13 +153,21 @@ def _trees() -> list[NumberTree]:
     return [NumberTree(grow(shape, rng.sample(range(-99, 100), 81))) for shape in shapes]
 
 
-def _check_values(trial: Trial, cases: list[Case]) -> None:
+def _wanted_for_x(board: Board, alpha: float = -inf, beta: float = inf) -> WithinWindow:
+    return WithinWindow(value_for_x(board), alpha, beta)
+
+
+def _check_values(trial: Trial, cases: list[Case], is_for_x: bool) -> None:
+    wanted: Function = _wanted_for_x if is_for_x else _wanted
     try:
-        compare(trial, cases, _wanted, VALUE_BUGS, with_replies(solve, VALUE_BELOW))
+        if is_for_x:
+            compare(trial, cases, wanted, (), with_replies(value_for_x, "its value for X"))
+        else:
+            compare(trial, cases, wanted, VALUE_BUGS, with_replies(solve, VALUE_BELOW))
     except Mistake as mistake:
         trial.explaining()
         # A spy equals no other state, so it gets past any cache.
-        fresh = (agrees(trial.attempt(spy_on(c[0])[0], *c[1:]), _wanted(*c)) for c in cases)
+        fresh = (agrees(trial.attempt(spy_on(c[0])[0], *c[1:]), wanted(*c)) for c in cases)
         if not mistake.bug and all(fresh):
             mistake.bug = CACHED_BOUND
         raise
@@ -217,22 +230,43 @@ def _check_work(trial: Trial, windows: list[Case]) -> str:
 
 def _check_work_on_boards(trial: Trial) -> str:
     for board in (Board.parse("X../.O./..X"), Board.parse(".X./.../..O")):
-        if len(_visits(trial, board).seen) >= count_nodes(negamax, board):
+        theirs = _visits(trial, board)
+        if len(theirs.seen) >= count_nodes(negamax, board):
             raise _wasteful(trial, NEVER_PRUNES)
+        # Boards are full of ties, so only a cut that needs no tie can be asked for.
+        soft, hard = (set(_visits(s, board, like=theirs).opened) for s in (TIMID_SOFT, TIMID))
+        is_eager = len(theirs.opened) <= len(_visits(alphabeta, board, like=theirs).opened)
+        if not (is_eager or set(theirs.opened) <= soft or set(theirs.opened) == hard):
+            raise _wasteful(trial, None)
     return "It prunes. It works only on boards, so it cannot be drawn on a number tree."
 
 
 def _examine(trial: Trial) -> str:
     if not trial.accepts(1):
-        raise Mistake("Give `alpha` and `beta` their defaults, `-inf` and `inf`.")
-    cases, takes_window = alone(boards(7, unlike=True)), trial.accepts(3)
-    _check_values(trial, cases)
+        needed = [f"`{p.name}`" for p in further_parameters(trial.function) if p.default is p.empty]
+        missing = f" There is no default for {listed(needed)}." if needed else ""
+        raise Mistake(
+            "The check calls your function with a state alone, so its other arguments need"
+            f" defaults. A window begins as `-inf` and `inf`.{missing}"
+        )
+    takes_window = trial.accepts(3)
+    with in_either_form(trial) as is_for_x:
+        praise = _examine_form(trial, takes_window, is_for_x)
+    return f"{praise} {SHORTER_FORM}" if is_for_x else praise
+
+
+def _examine_form(trial: Trial, takes_window: bool, is_for_x: bool) -> str:
+    cases = alone(boards(7, unlike=True))
+    _check_values(trial, cases, is_for_x)
     if takes_window:
-        _check_values(trial, [(b, *w) for b in boards(4, unlike=True) for w in WINDOWS] + cases)
+        windowed = [(board, *window) for board in boards(4, unlike=True) for window in WINDOWS]
+        _check_values(trial, windowed + cases, is_for_x)
     praise = f"Its values are right in {len(cases)} different positions."
     if not agrees(trial.attempt(spy_on(NumberTree([0.25, 0.5]))[0]), 0.5):
         return f"{praise} {_check_work_on_boards(trial)}"
-    compare(trial, [(spy_on(tree)[0],) for tree in _trees()], _wanted, VALUE_BUGS)
+    compare(
+        trial, [(spy_on(tree)[0],) for tree in _trees()], _wanted, () if is_for_x else VALUE_BUGS
+    )
     return f"{praise} {_check_work(trial, [(), (-0.305, 0.105)] if takes_window else [()])}"
 
 

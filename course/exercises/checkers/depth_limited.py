@@ -8,6 +8,7 @@ from math import inf
 from typing import Any
 
 from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
+from course.exercises.common.readings import SHORTER_FORM, in_either_form, turned_for_x
 from course.exercises.comparing import boards, compare
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
@@ -60,30 +61,34 @@ LIMIT_BUGS = (
             lambda s, d, h: _Limited()(s, max(0, d - 1), h),
         ),
     ),
-    Bug("the depth never shrinks", "Pass `depth - 1` down.", (_Limited(step=0),)),
+    Bug("the depth never shrinks", "Each move uses up one ply of the depth.", (_Limited(step=0),)),
     Bug(
         "a guess can outrank a win",
-        "A win is 1, and a raw score can be larger. Put every guess through `squash`.",
+        "A win is 1, and a raw score can be larger. `squash` keeps a guess below a win.",
         (_Limited(guess=lambda score: score),),
     ),
     Bug(
         "guessing about a finished game",
-        "Test for the end of the game before you test the depth. A fact beats a guess.",
+        "A fact beats a guess, so a finished game has its outcome even at depth 0.",
         (_Limited(horizon_first=True),),
     ),
     Bug(
         "the guess is negated",
-        "The heuristic already scores for the player about to move. Return it as it is, squashed.",
+        "The heuristic scores for the player about to move, whether that is X or O.",
         (_Limited(guess=lambda score: -squash(score)),),
     ),
     Bug(
         "the heuristic is ignored",
-        "Call the `heuristic` that you are given. The check tries one besides `open_lines`.",
+        "The guess comes from the argument `heuristic`. The check tries one besides `open_lines`.",
         (lambda state, depth, heuristic: _Limited()(state, depth, open_lines),),
     ),
+)
+NEGAMAX_BUGS = (
+    *LIMIT_BUGS,
     WRONG_WINDOW.like(_with_unswapped_window),
     NO_MINUS.like(_Limited(sign=1)),
 )
+BUGS_FOR_X = tuple(bug.like(*map(turned_for_x, bug.versions)) for bug in LIMIT_BUGS)
 
 
 def centre_only(board: Board) -> float:
@@ -94,12 +99,16 @@ def _examine(trial: Trial) -> str:
     # An odd number of cases for each board, so that any sample of them has every depth.
     kinds = [*((depth, open_lines) for depth in range(4)), (2, centre_only)]
     cases = [(board, *kind) for board in boards(5, unlike=True)[::3] for kind in kinds]
-    compare(trial, cases, _Limited(), LIMIT_BUGS)
+    with in_either_form(trial, 2, open_lines) as is_for_x:
+        if is_for_x:
+            compare(trial, cases, turned_for_x(_Limited()), BUGS_FOR_X)
+        else:
+            compare(trial, cases, _Limited(), NEGAMAX_BUGS)
+        nodes = count_nodes(lambda board: trial(board, 3, open_lines), Board())
     praise = f"It is right in {len(cases):,} cases, at depths 0 to 3 and with two heuristics."
-    nodes = count_nodes(lambda board: trial(board, 3, open_lines), Board())
     if nodes > tree_size(Board(), 3)[0] - 1:
-        return f"{praise} But it never prunes, so it is slow: pass the window down, and cut."
-    return praise
+        praise += " But at depth 3 it visits every node, where alpha-beta would prune."
+    return f"{praise} {SHORTER_FORM}" if is_for_x else praise
 
 
 EXERCISE = Exercise(
@@ -111,5 +120,5 @@ EXERCISE = Exercise(
         "If `depth == 0`, return `squash(heuristic(state))`.",
         "The call for each move passes `depth - 1, heuristic, -beta, -alpha`.",
     ),
-    LIMIT_BUGS,
+    NEGAMAX_BUGS,
 )

@@ -1,13 +1,20 @@
-"""An answer that returns something other than the mover's value."""
+"""An answer that returns something other than the mover's value: X's, say, or a move."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
 from course.exercises import slips
 from course.exercises.evidence import copied
-from course.exercises.mistakes import Bug
+from course.exercises.mistakes import Bug, Function, Mistake, Waste
 from course.exercises.trial import Trial
 from tictactoe.game import Board
-from tictactoe.tracing.sides import FOR_O, FOR_X, WHOLE, read
+from tictactoe.plug_ins import further_parameters
+from tictactoe.tracing.sides import FOR_O, FOR_X, WHOLE, Reading, read
+from tictactoe.validation import is_number
 
 RETURNS_A_MOVE = Bug(
     "returning a move, not a value",
@@ -17,6 +24,11 @@ RETURNS_A_MOVE = Bug(
 VALUE_WITH_MOVE = Bug(
     "a value with its move", "The result holds a value and a move. The answer is the value alone."
 )
+SHORTER_FORM = (
+    "It scores for X, as many textbooks do, and that is right too. There is a shorter form: if each"
+    " value is the mover's, one loop with a minus sign serves both players."
+)
+WON_BY_X = Board.parse("XXX/OO./...")
 
 
 def misreading(trial: Trial) -> Bug | None:
@@ -29,3 +41,49 @@ def misreading(trial: Trial) -> Bug | None:
     if has_move and values.place != WHOLE:
         return VALUE_WITH_MOVE
     return {FOR_X: slips.X_SIDE, FOR_O: slips.O_SIDE}.get(values.signs)
+
+
+def turned_for_x(search: Function) -> Function:
+    """A search for the mover's value, as one for X's."""
+    return lambda board, *more: search(board, *more) * (1 if board.to_move == "X" else -1)
+
+
+@contextmanager
+def in_either_form(trial: Trial, *further: Any) -> Iterator[bool]:
+    """Whether to hold the answer to X's values, and not the mover's. It must be in this process.
+
+    A flag such as `is_max` is set from the board, as it is for a tree or an agent.
+    """
+    answer, reading = trial.function, Reading()
+
+    def ask(board: Board, **flag: Any) -> Any:
+        return trial.attempt_part(partial(answer, **flag), board, *further)
+
+    if is_number(won := trial.attempt(WON_BY_X, *further)) and won > 0:
+        reading = read(lambda: ask, Board(), further_parameters(answer))
+    # A negamax with X's score at its leaves gets no win right. It is held to the mover's values.
+    is_for_x = bool(reading.values and reading.values.signs == FOR_X and reading.wins_seen)
+    trial.function = _told(answer, reading)
+    try:
+        yield is_for_x
+    except Mistake as mistake:
+        if is_for_x and not isinstance(mistake, Waste):
+            mistake.message += " It scores finished games for X, so every value here is X's."
+            mistake.bug = (
+                None if mistake.bug and mistake.bug.name == slips.X_SIDE.name else mistake.bug
+            )
+        raise
+    finally:
+        trial.function = answer
+
+
+def _told(answer: Function, reading: Reading) -> Function:
+    if not reading.flag:
+        return answer
+    names = [p.name for p in further_parameters(answer) if p.name != reading.flag[0]]
+
+    def told(state: Any, *more: Any) -> Any:
+        search = reading.told(answer, int(state.to_move != "X"))
+        return search(state, **dict(zip(names, more, strict=False)))
+
+    return told
