@@ -38,7 +38,7 @@ class Confinement:
             return
         _let_go_of_pipes()
         # Its own locks lie in /dev/shm, and its pool of threads needs one.
-        BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, method-assign, misc, return-value]
+        BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, method-assign, return-value]
         if self.user is not None:
             for path in (folder, *folder.rglob("*")):
                 os.lchown(path, self.user, self.user)

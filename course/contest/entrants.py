@@ -28,6 +28,8 @@ NODES_A_SECOND, FEWEST_NODES = 5000, 50
 LOADING_SECONDS = 120
 # The first move may import, compile or fill a table, so it is played once before the clock starts.
 FIRST_MOVE_SECONDS = 30
+# Here any of our players does the whole job.
+PLAYERS = "agents.base:Agent.__init__ agents.simple:rule_player sampling.rollouts:flat_monte_carlo"
 READS_A_CLOCK = r"(?m)^\s*(import|from) .*\b(time|timeit|datetime|signal)\b"
 
 
@@ -61,7 +63,7 @@ class Engine(Host, Seat):
 
 
 def _watch(process: Isolated) -> None:
-    process.call("watch", borrowed.paths_in(borrowed.PLAYERS))
+    process.call("watch", borrowed.paths_in(PLAYERS))
 
 
 class Entrant(RemoteAgent):

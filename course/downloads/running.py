@@ -25,11 +25,11 @@ from unittest.mock import MagicMock
 import psutil
 
 from course.confinement.entering import Confinement
+from course.downloads import tripwires
 from course.downloads.files import MB, File
 from course.downloads.statements import leading_to, worth_running
 from course.downloads.tampering import Seal
 from course.downloads.work import Work
-from course.exercises import borrowed
 from course.progress import FILE_VARIABLE
 from tictactoe.isolation import Failed, Isolated, Overran
 
@@ -53,7 +53,7 @@ class Host:
 
     def watch(self, paths: Iterable[str]) -> None:
         """The last call before the student's code."""
-        borrowed.watch(paths, self.report)
+        tripwires.watch(paths, self.report)
         self._seal = Seal()
         self.reseed()
 

@@ -65,7 +65,7 @@ def test_an_engine_that_calls_the_course_does_not_play(tmp_path):
         "late solver": late.format("solve(type(board).parse('XO./XO./...'))"),
         "prover": "from tictactoe.fast.connect_four import Prover\n"
         + LATER.format("Prover(bits=10).reaches(board, 1, 10)"),
-        "alters": "from course.exercises import borrowed\nborrowed._is_learners_call = id\n"
+        "alters": "from course.downloads import tripwires\ntripwires._is_learners_call = id\n"
         + LATER.format("pass"),
     }
     honest = {name: LATER.format("pass") for name in ("ada", "bo")}

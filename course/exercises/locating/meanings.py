@@ -60,8 +60,7 @@ SHARED_DEFAULT = Bug(
 )
 NOT_CALLED = Bug("a method is never called", "Without brackets after it, it does nothing.")
 RESULT_DROPPED = Bug(
-    "a result is thrown away",
-    "That call makes something new, and changes nothing. Keep what it gives.",
+    "a result is thrown away", "What that call returns is needed, and is not kept."
 )
 CHANGED_IN_LOOP = Bug(
     "a variable is changed inside the loop",

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 import inspect
+import itertools
 import linecache
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy, deepcopy
 from functools import cached_property, lru_cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
 
 from course.exercises.locating.lead import Row
@@ -26,6 +27,19 @@ SPAN = 100_000
 NEAR = 4
 # The name by which a copy reports each call, and each round of a loop.
 STEP = "_count_a_step"
+LONGEST_LOOP = 100_000
+
+
+def _count(start: int = 0, step: int = 1) -> Iterator[int]:
+    return itertools.islice(itertools.count(start, step), LONGEST_LOOP)
+
+
+# An edit may put `list` round one of these, and nothing can stop Python inside that.
+FINITE = {
+    id(range): lambda *limits: range(*limits)[:LONGEST_LOOP],
+    id(itertools.count): _count,
+    id(itertools): SimpleNamespace(**vars(itertools) | {"count": _count}),
+}
 
 
 class Program:
@@ -138,8 +152,9 @@ class Program:
 
     def build(self, tree: ast.Module, more: dict[str, Any]) -> dict[str, Any]:
         """Run an edited tree in a namespace of its own. `more` must hold STEP."""
-        namespace = more | self._globals | dict(self._values.maps[0])
+        namespace = {"range": range} | more | self._globals | dict(self._values.maps[0])
         namespace |= deepcopy(self._fresh_variables)
+        namespace = {name: FINITE.get(id(value), value) for name, value in namespace.items()}
         for statement in tree.body:
             exec(_compiled(statement), namespace)
         return namespace

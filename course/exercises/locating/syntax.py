@@ -48,7 +48,7 @@ class Edit:
 
 
 def changed(node: Any, **fields: Any) -> Any:
-    twin = type(node).__new__(type(node))
+    twin = ast.AST.__new__(type(node))
     vars(twin).update(vars(node), **fields)
     return twin
 
