@@ -229,6 +229,14 @@ def test_a_search_on_lists_has_no_tree_but_plays():
         assert -brute_force(board.play(SearchAgent(on_lists)(board)))[0] == brute_force(board)[0]
 
 
+def test_a_search_that_goes_on_in_lists_is_not_said_to_stop():
+    view = show_tree(
+        lambda board: min(board.moves, key=lambda m: on_lists(board.play(m))), POSITION
+    )
+    assert view._shown["title"].startswith("We saw your function visit 5 of 30 nodes. O picks")
+    assert "no further" not in told(view)
+
+
 def test_calls_that_we_cannot_follow_leave_the_moves_that_were_played():
     def hidden(start):
         def search(alpha, beta):

@@ -107,7 +107,7 @@ def test_a_sample_of_forms():
 
 @pytest.mark.slow
 def test_many_forms():
-    audit_a_sample(900, 5, seed=1)
+    audit_a_sample(1500, 5, seed=1)
 
 
 def test_a_tree_whose_leaves_all_fall_to_one_side():

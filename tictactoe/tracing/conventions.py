@@ -21,7 +21,7 @@ from tictactoe.tracing.sides import (
     USUAL,
     Answer,
     Reading,
-    Values,
+    Scoring,
     fitted,
     parts_of,
 )
@@ -96,7 +96,7 @@ class Convention:
         for inner in self.searches(call):
             yield from self._walk(inner, ply + 1)
 
-    def _values(self, seen: list[tuple[Call, int]], reading: Reading, side: int) -> Values | None:
+    def _values(self, seen: list[tuple[Call, int]], reading: Reading, side: int) -> Scoring | None:
         ends: list[Answer] = []
         others: list[Answer] = []
         for call, ply in seen:
@@ -114,8 +114,8 @@ class Convention:
             # Before the end, a result may be a bound or a guess.
             return fitted(ends or others, MOST_ENDS, others, signs)
         if reading.values:
-            return Values(reading.values.place, signs[0])
-        return None if self.searchers or reading.move_place is None else Values()
+            return Scoring(reading.values.place, signs[0])
+        return None if self.searchers or reading.move_place is None else Scoring()
 
     def _window_in(self, seen: list[tuple[Call, int]], steps: list[Step]) -> tuple[str, ...]:
         """By the usual names, or else as two numbers that are handed down and close in."""

@@ -21,7 +21,7 @@ from tictactoe.tracing.copies import Copier
 from tictactoe.tracing.nodes import Kind, Trace, TraceNode
 from tictactoe.tracing.probes import probes_for, side_of
 from tictactoe.tracing.recording import Call, Made, Recorder, too_many
-from tictactoe.tracing.sides import WHAT_WE_NEED, Reading, Values, chance_aside, reading_of
+from tictactoe.tracing.sides import WHAT_WE_NEED, Reading, Scoring, chance_aside, reading_of
 from tictactoe.validation import whole_number
 from tictactoe.words import name_of
 
@@ -77,7 +77,7 @@ def trace_of_ours(name: str, negamax: Callable[..., float], state: State) -> Tra
     """For an agent's search, which need not be asked: its values are the mover's."""
     recorder = Recorder(state, MAX_NODES)
     recorder.run(negamax)
-    return replace(_Reader(recorder, Reading(Values()), [], False).trace(name), is_ours=True)
+    return replace(_Reader(recorder, Reading(Scoring()), [], False).trace(name), is_ours=True)
 
 
 def _probed(search: Callable[..., Any], start: Any) -> tuple[list[Call], bool]:

@@ -59,7 +59,7 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Values:
+class Scoring:
     """Where a result holds its value, and whose that is."""
 
     place: Hashable = WHOLE
@@ -82,10 +82,10 @@ class Values:
 
 def fitted(
     main: Sequence[Answer], least: float, others: Sequence[Answer], signs: Sequence[Signs]
-) -> Values | None:
+) -> Scoring | None:
     """What gets the `least` share of `main` right. `others` settle ties, and then the order."""
     places = dict.fromkeys(place for answer in main for place in parts_of(answer.result))
-    candidates = [Values(*pair) for pair in product(places, signs)]
+    candidates = [Scoring(*pair) for pair in product(places, signs)]
     good = [values for values in candidates if values.share_right(main) >= least]
     return max(good, key=lambda v: (v.share_right(main), v.share_right(others)), default=None)
 
@@ -93,7 +93,7 @@ def fitted(
 @dataclass(frozen=True)
 class Reading:
     # Each is None if the result holds no such thing that we can find.
-    values: Values | None = None
+    values: Scoring | None = None
     move_place: Hashable | None = None
     # The share of the wins in one move that it gets right, and whether it gets every end right.
     wins_seen: float = 0
@@ -214,7 +214,7 @@ def move_values(search: Search, state: State, reading: Reading | None = None) ->
     values, ask = {}, reading.told(search, side + 1)
     for move in legal_moves(state):
         result = ask(after := state.play(move) if is_ours(search) else played(state, move))
-        if (value := (reading.values or Values()).for_mover(result, side + 1)) is None:
+        if (value := (reading.values or Scoring()).for_mover(result, side + 1)) is None:
             raise ValueError(
                 f"{name} returned {quote(result)} for {after}, not a number or a legal move"
             )

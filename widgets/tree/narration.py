@@ -169,8 +169,9 @@ class Narration:
             link = "so its value is" if isinstance(node.state, Board) else "with the value"
             return f"{told}, {link} {value}."
         if node.kind == "horizon":
-            verb = "guesses" if self.outline.depth < inf else "answers"
-            return f". The search looks no further, and {verb} {value}."
+            if self.outline.depth == inf:
+                return f". We see no search below it, and the answer there is {value}."
+            return f". The search looks no further, and guesses {value}."
         told = f". Searching the {shown.hidden} folded away below it gives"
         if node.kind == "remembered":
             told = ". This position has been searched before, and the result is remembered:"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.checking import played
 from tictactoe.game.players import sides_of
@@ -53,6 +55,10 @@ def finding(outline: SearchOutline, root: OutlineNode) -> str:
     share = f"all {total} nodes" if total == f"{visited:,}" else f"{visited:,} of {total} nodes"
     title = f"{outline.name} visits {share if visited > 1 else counted(1, 'node')}."
     line, value = outline.best_line, root.node.value
+    has_guesses = any(node.kind == "horizon" for node in root.node.walk())
+    if has_guesses and outline.depth == inf:
+        # It may have gone on in a way that we cannot see, such as on lists of its own.
+        title = f"We saw {outline.name} visit {share}."
     if any(len({repr(c.move) for c in n.children}) < len(n.children) for n in root.node.walk()):
         title = f"{outline.name} makes {visited:,} visits, some of them to the same node."
     if not outline.trace.is_followed:
@@ -64,7 +70,6 @@ def finding(outline: SearchOutline, root: OutlineNode) -> str:
         return f"{title} The value is {root.value_text}."
     low, high = root.node.range
     result = "and wins" if low > 0 else "but loses" if high < 0 else "and draws"
-    has_guesses = any(node.kind == "horizon" for node in root.node.walk())
     if not isinstance(state, Board) or has_guesses or (low <= 0 <= high and low != high):
         return f"{title} {root.mover} picks {move_text(line[1])}, for a value of {root.value_text}."
     return f"{title} {root.mover} plays {move_text(line[1])} {result}."

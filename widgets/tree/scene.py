@@ -131,7 +131,8 @@ class Scene:
             "✂ n: pruned, n nodes never visited": any(shown.pruned for shown in nodes),
             "⊞ n: folded, with n nodes below": any(shown.hidden for shown in nodes),
             "↺ remembered": "remembered" in kinds,
-            f"≈ {'a guess' if self.outline.depth < inf else 'not searched'}": "horizon" in kinds,
+            f"≈ {'a guess' if self.outline.depth < inf else 'no search seen below it'}": "horizon"
+            in kinds,
             "numbers are rounded": self.outline.is_rounded,
             "? returned, but not proved by the tree": is_read
             and any(not s.node.is_proved and s.node.kind != "played" for s in nodes),

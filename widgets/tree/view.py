@@ -80,6 +80,7 @@ class TreeView(LiveView):
     def _after_cell(self, _: object) -> None:
         with self._lock:
             if self._follower.changed():
+                self._notices = []
                 self._redraw()
 
     @property

@@ -18,7 +18,7 @@ from tictactoe.validation import is_number
 
 RETURNS_A_MOVE = Bug(
     "returning a move, not a value",
-    "In each position that we tried for it, the result was a legal move. The answer here is what"
+    "In each unfinished game that we tried, the result was a legal move. The answer here is what"
     " the position is worth, and `SearchAgent` can choose a move from that.",
 )
 VALUE_WITH_MOVE = Bug(
