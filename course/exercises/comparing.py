@@ -11,9 +11,9 @@ from numbers import Integral
 from typing import Any
 
 from course.exercises import slips
-from course.exercises.common.readings import misreading
 from course.exercises.evidence import Case, copied, picture_of_case, told_apart
 from course.exercises.mistakes import Bug, Function
+from course.exercises.readings import misreading
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain
 from tictactoe.game import Board, positions

@@ -200,7 +200,8 @@ def test_a_bug_is_a_fact_only_once_its_repair_has_worked():
     assert "Could this be the cause" in alike.message and "Bug found" not in alike.message
 
 
-ORDERS = r"(?:^|[.?] )(?:Add|Call|Check|Draw|Keep|Look|Make|Pass|Pick|Raise|Remove|Return|Set|Take|Use)\b"
+VERBS = "Add|Call|Check|Draw|Keep|Look|Make|Pass|Pick|Raise|Remove|Return|Set|Take|Use"
+ORDERS = rf"(?:^|[.?] )(?:{VERBS})\b"
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -5,7 +5,7 @@ import pytest
 from course.exercises import check, slips
 from course.exercises.catalogue import exercise_named
 from course.exercises.checking import judge
-from course.exercises.common.readings import RETURNS_A_MOVE, VALUE_WITH_MOVE, misreading
+from course.exercises.readings import RETURNS_A_MOVE, VALUE_WITH_MOVE, misreading
 from course.exercises.trial import Trial
 from tests.search_forms import Form
 from tictactoe.search import negamax

@@ -10,7 +10,7 @@ from tests.oracle import brute_force, unfinished
 from tests.own_code import Pile, for_x, is_high, textbook
 from tests.tictactoe.test_tracing import shape, variant
 from tests.widgets.pictures import words
-from tictactoe import Board, NumberTree, Rules
+from tictactoe import Board, NumberTree, Rules, audit, solve
 from tictactoe.agents import SearchAgent
 from tictactoe.notices import Notice
 from tictactoe.search import alphabeta, depth_limited, negamax, open_lines, table_search, trace
@@ -293,3 +293,12 @@ def test_a_wrong_search_still_shows_its_first_difference():
     assert "the node marked ! returns 1, where negamax returns -1." in note
     note = show_tree(variant(sign=1), POSITION, compare_with=alphabeta)._shown["notes"][0]
     assert "the node marked ! has the window [−1, ∞], where alphabeta has [+1, ∞]" in note
+
+
+def test_a_search_that_only_chooses_gets_no_proof():
+    def lucky(board):
+        return random.choice([m for m in board.moves if -solve(board.play(m)) == solve(board)])
+
+    start = Board.parse("X../.O./...")
+    assert audit(SearchAgent(lucky), start=start).tries > 1
+    assert audit(SearchAgent(lambda board: solve(board)), start=start).tries is None

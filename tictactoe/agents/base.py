@@ -78,6 +78,10 @@ class Agent:
 class TieKnowingAgent(Agent):
     """An agent that can list the moves it picks among, so that it can be judged by proof."""
 
+    def knows_its_ties(self, state: State) -> bool:
+        """False if in this game it can only be asked for one move at a time."""
+        return True
+
     def choices(self, state: State) -> list[Move]:
         """The moves it might play here, each as likely as the others."""
         require_unfinished(state)

@@ -47,6 +47,9 @@ class SearchAgent(TieKnowingAgent):
         super().__init__(name_of(search), seed)
         self._search, self._has_doubted = search, False
 
+    def knows_its_ties(self, state: State) -> bool:
+        return not reading_of(self._search, unwrap(state)).only_chooses
+
     def scores(self, state: State) -> Scores:
         require_unfinished(state)
         reading = reading_of(self._search, unwrap(state))

@@ -139,7 +139,7 @@ def audit(
         exact_values(start) if isinstance(start, Board) else all_values(start)
     )
     boards = [board for board in values if board.outcome is None]
-    if isinstance(player, TieKnowingAgent):
+    if isinstance(player, TieKnowingAgent) and player.knows_its_ties(boards[0]):
         if tries is not None:
             notify(f"`tries` has no effect: every move that {player.name} might play is checked")
         tries = None
@@ -201,7 +201,7 @@ def _varies(player: Player, boards: list[Any]) -> bool:
 
 
 def _moves_played(player: Player, board: State, tries: int | None) -> Counter[Move]:
-    if isinstance(player, TieKnowingAgent):
+    if isinstance(player, TieKnowingAgent) and tries is None:
         return Counter(player.choices(board))
     return Counter(ask(player, board) for _ in range(tries or 1))
 

@@ -10,12 +10,12 @@ from math import inf
 from typing import Any
 
 from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
-from course.exercises.common.readings import SHORTER_FORM, in_either_form
 from course.exercises.common.values import VALUE_BELOW, value_for_x
 from course.exercises.comparing import Wanted, agrees, alone, boards, compare, outcome_of
 from course.exercises.evidence import Case, with_replies, written
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Function, Mistake, Waste
+from course.exercises.readings import SHORTER_FORM, in_either_form
 from course.exercises.spying import Visits, spy_on
 from course.exercises.trial import Trial
 from tictactoe.game import Board, NumberTree
@@ -70,38 +70,37 @@ VALUE_BUGS = (
     NO_MINUS.like(*_styles(sign=1)),
     Bug(
         "only the first move is tried",
-        "The loop over the moves may end early only once alpha has reached beta.",
+        "A `return` or a `break` may run every time round the loop, or the test for a cut may be"
+        " backwards.",
         _styles(cuts=lambda alpha, beta: True),
     ),
     UNTURNED_WINDOW,
 )
 CACHED_BOUND = Bug(
     "a bound cached as exact",
-    "After a cut the value is only a bound, and holds only for that window. A cache whose key is"
-    " the position alone hands it out under other windows too.",
+    "After a cut the value is only a bound, and holds only for that window.",
 )
 NEVER_PRUNES = Bug(
     "never pruning",
-    "A cut takes three things: a window that narrows, a child that is given it, and a loop that"
-    " ends once alpha reaches beta.",
+    "A cut needs both an alpha that has risen, and a test of it against beta that ends the loop.",
     _styles(cuts=lambda a, b: False),
 )
 WORK_BUGS = (
     NEVER_PRUNES,
     Bug(
         "a fresh window for each child",
-        "A child can cut only against the limits that it is given, and the widest window has none.",
+        "Without your alpha and beta, the child knows of no reason to stop.",
         _styles(window=lambda alpha, beta: (-inf, inf)),
     ),
     Bug(
         "alpha never rises",
-        "Each move that is searched may raise what its player is sure of, and the next move's"
-        " search needs that new limit.",
+        "Each move that is searched may raise what you are sure of, and the later children need"
+        " to know.",
         _styles(raises_alpha=False),
     ),
     Bug(
         "half of the window is dropped",
-        "A child needs both limits. A limit set far above can cause a cut far below.",
+        "A limit set far above can cause a cut far below.",
         _styles(window=lambda alpha, beta: (-inf, -alpha)),
     ),
     UNTURNED_WINDOW,

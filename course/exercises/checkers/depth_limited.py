@@ -8,10 +8,10 @@ from math import inf
 from typing import Any
 
 from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
-from course.exercises.common.readings import SHORTER_FORM, in_either_form, turned_for_x
 from course.exercises.comparing import boards, compare
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
+from course.exercises.readings import SHORTER_FORM, in_either_form, turned_for_x
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.game.size import tree_size
@@ -64,22 +64,22 @@ LIMIT_BUGS = (
     Bug("the depth never shrinks", "Each move uses up one ply of the depth.", (_Limited(step=0),)),
     Bug(
         "a guess can outrank a win",
-        "A win is 1, and a raw score can be larger. `squash` keeps a guess below a win.",
+        "A win is 1, and a raw score can be larger. `squash` keeps a guess inside that.",
         (_Limited(guess=lambda score: score),),
     ),
     Bug(
         "guessing about a finished game",
-        "A fact beats a guess, so a finished game has its outcome even at depth 0.",
+        "A fact beats a guess, even at depth 0.",
         (_Limited(horizon_first=True),),
     ),
     Bug(
         "the guess is negated",
-        "The heuristic scores for the player about to move, whether that is X or O.",
+        "The heuristic already scores for the player about to move.",
         (_Limited(guess=lambda score: -squash(score)),),
     ),
     Bug(
         "the heuristic is ignored",
-        "The guess comes from the argument `heuristic`. The check tries one besides `open_lines`.",
+        "The check passes in another heuristic besides `open_lines`.",
         (lambda state, depth, heuristic: _Limited()(state, depth, open_lines),),
     ),
 )

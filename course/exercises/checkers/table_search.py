@@ -6,11 +6,11 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from course.exercises.common.readings import misreading
 from course.exercises.comparing import boards
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Waste
+from course.exercises.readings import misreading
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.judging import solve
