@@ -64,3 +64,9 @@ def test_a_depth_that_was_never_searched_is_not_said_to_have_chosen():
     verdict = verdict_on("deepen", "board.empties", "len(board.moves)")
     assert "never asked for depth 9" in verdict.message
     assert verdict.bug == "stopping with time to spare"
+
+
+def test_deepening_past_the_end_gives_right_moves_and_is_told_so():
+    verdict = verdict_on("deepen", "board.empties + 1", "100")
+    assert verdict.status == "passed" and "past the end" in verdict.message
+    assert "past the end" not in verdict_on("deepen", "", "").message

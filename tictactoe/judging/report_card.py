@@ -195,7 +195,7 @@ def exact_values(start: Board) -> dict[Board, float]:
 
 def _varies(player: Player, boards: list[Any]) -> bool:
     # Built-in sampling agents are slow and known to vary: the caller chooses how long to wait.
-    if isinstance(player, Agent):
+    if isinstance(player, Agent) and not isinstance(player, TieKnowingAgent):
         return False
     return any(len(_moves_played(player, board, 3)) > 1 for board in boards)
 

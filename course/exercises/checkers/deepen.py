@@ -74,7 +74,10 @@ def _examine(trial: Trial) -> str:
                 is_earlier = any(agrees(got, _choice(board, depth)) for depth in range(1, deepest))
                 early = STOPS_EARLY if is_earlier else None
                 raise trial.mistake(what, TRUSTS_UNFINISHED if got is None else early)
-    return "It returns the deepest finished search, whenever the time runs out."
+    praise = "It returns the deepest finished search, whenever the time runs out."
+    if max(clock.asked) > board.empties:
+        return f"{praise} It also asks for depths past the end of the game, which find nothing new."
+    return praise
 
 
 EXERCISE = Exercise(
