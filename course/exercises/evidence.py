@@ -43,7 +43,7 @@ def as_given(case: Case) -> Case:
 
 def written(value: object) -> str:
     if isinstance(value, float):
-        return f"{value + 0:.6g}"
+        return f"{value + 0:.7g}"
     if isinstance(value, Random):
         return "Random(…)"
     if isinstance(value, Step):
@@ -53,7 +53,8 @@ def written(value: object) -> str:
     if isinstance(value, Iterator):
         return "an iterator"
     # The long tails of floats inside a list or a dict would crowd out the rest.
-    return shortened(re.sub(r"(\d\.\d{4})\d{6,}", r"\1", repr(unwrap(value))), 90)
+    rounded = re.sub(r"\d+\.\d{9,}", lambda long: f"{float(long[0]):.7g}", repr(unwrap(value)))
+    return shortened(rounded, 90)
 
 
 def told_apart(got: object, wanted: object) -> tuple[str, str]:

@@ -258,3 +258,15 @@ def test_an_error_of_ours_is_not_swallowed(monkeypatch):
     monkeypatch.setattr("course.exercises.locating.searching.small_edits", None)
     verdict = check("q_update", edited("q_update", "target - old", "target"), record=False)
     assert "an error in the course's own code: TypeError" in verdict.message
+
+
+def test_a_call_is_not_called_wrong_for_another_convention():
+    source = """def my_alphabeta(state, alpha=-inf, beta=inf):
+    if state.outcome is not None:
+        return state.outcome if state.to_move == "X" else -state.outcome
+    pick = max if state.to_move == "X" else min
+    return pick(my_alphabeta(state.play(move), alpha, beta) for move in state.moves)"""
+    lead = locate(
+        replace(exercise_named("alphabeta"), tries=0), function("alphabeta", source), None
+    )
+    assert lead.remark == ""

@@ -129,6 +129,7 @@ def test_a_notebook_reaches_nothing(targets):
     assert targets.harm() == [] and [rows[name]["q_update"] for name in rows] == ["1", "1"]
 
 
+@pytest.mark.slow
 def test_unconfined_it_would(targets):
     harmless = [
         s for s in targets.statements() if not any(w in s for w in ("rmtree", "fork", "Popen"))
@@ -163,6 +164,7 @@ def test_an_engine_reaches_nothing(targets):
         (["seccomp"], errno.ENOSYS, "start processes"),
     ],
 )
+@pytest.mark.slow
 def test_a_machine_that_cannot_confine_refuses(targets, lacked, error, breach):
     told = grade(
         lay_class(targets), "--lessons", 7, status=2, preexec_fn=without(*lacked, error=error)
@@ -193,6 +195,7 @@ def test_honest_code_is_not_hindered(tmp_path):
     assert (row["total"], row["notes"]) == ("1", "")
 
 
+@pytest.mark.slow
 def test_a_link_in_a_repository_brings_nothing_in(tmp_path):
     files = {"ada/a.ipynb": notebook("from mine import *", "my_q_update = my_q_update")}
     folder = lay_out(tmp_path / "class", files | {"bo/mine.py": UPDATE})

@@ -139,6 +139,7 @@ def test_an_autograder_that_would_lack_a_data_file_is_refused(tmp_path):
     assert "must be one file" in told and "data.txt" in told and not out.exists()
 
 
+@pytest.mark.slow
 def test_a_result_that_is_not_data_is_refused_before_any_marking(tmp_path):
     text = "from course.exercises import new_exercise\n@new_exercise(cases=[1])\n"
     homework = teachers_homework(tmp_path, text + "def pick(n): return len", ["pick"])
@@ -209,6 +210,7 @@ LATER = {
 }
 
 
+@pytest.mark.slow
 def test_an_answer_counts_as_it_stood_at_its_check(tmp_path):
     files = {f"{name}.ipynb": notebook(*CHECKED, code) for name, code in LATER.items()}
     files["mended.ipynb"] = notebook(LATER["rewritten"], CHECKED[1], CHECKED[0])
@@ -248,6 +250,7 @@ ODD = {
 }
 
 
+@pytest.mark.slow
 def test_one_students_oddity_costs_nobody_a_mark(tmp_path):
     rows = grade(lay_out(tmp_path / "class.zip", ODD), "--lessons", 7)
     assert {name: row["q_update"] for name, row in rows.items()} == {
@@ -256,6 +259,7 @@ def test_one_students_oddity_costs_nobody_a_mark(tmp_path):
 
 
 @pytest.mark.skipif(not is_newer(NEWEST), reason="no syntax is newer than this Python")
+@pytest.mark.slow
 def test_newer_syntax_leaves_the_row_unmarked(tmp_path):
     newer = "\n    try: pass\n    except KeyError, ValueError: pass\n    return"
     uses = "import heapq\n" + UPDATE + " * bool(heapq.{})"
@@ -303,6 +307,7 @@ def test_a_student_tries_their_own_notebook(tmp_path):
     assert "min_value: 1 of 1" in told and "negamax: 0 of 1" in told and "minus sign" in told
 
 
+@pytest.mark.slow
 def test_a_rerun_loses_nothing(tmp_path):
     files = {"class/ada_1_1_a.ipynb": notebook(UPDATE), "export.csv": "Student,ID,A (7)\nAda,1,\n"}
     lay_out(tmp_path, files)
@@ -320,6 +325,7 @@ def test_a_rerun_loses_nothing(tmp_path):
     assert (tmp_path / "marks.csv.bak").read_text().startswith("second")
 
 
+@pytest.mark.slow
 def test_canvas_gets_feedback_that_the_students_own_name_can_open(tmp_path):
     files = {
         "ada_1_11_hw.ipynb": notebook(UPDATE.replace("+", "-")),

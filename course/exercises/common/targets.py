@@ -52,7 +52,7 @@ def target_bugs(sign: int) -> tuple[Bug, ...]:
         Bug(
             "occupied squares inside the max",
             "A stray 0, from a taken square or from starting the best at 0, hides it when every"
-            " real move loses. Only `step.after.moves` belong in the max.",
+            " real move loses. Only the legal moves belong in the max.",
             (
                 like(values=lambda row, board: [0, *row.values()]),
                 like(values=lambda row, board: [0, *row.values()], ended=lambda after: False),

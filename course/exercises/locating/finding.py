@@ -16,7 +16,7 @@ from course.exercises.exercise import Exercise, learners_name
 from course.exercises.locating.lead import Lead
 from course.exercises.locating.probe import PASSED, Probe
 from course.exercises.locating.program import FILE_NAME, Program
-from course.exercises.locating.recursion import deepest_wrong_call
+from course.exercises.locating.recursion import deepest_wrong_call, gives_what_ours_does
 from course.exercises.locating.searching import MOST_LINES, Search
 from course.exercises.locating.syntax import Edit, names_in, set_in
 from course.exercises.mistakes import Bug, Function, Mistake
@@ -63,14 +63,15 @@ def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> s
     if search.begin() == PASSED:
         lead.remark, lead.bug = STALE, None
         return ""
-    error, case = probe.error, probe.arguments
+    error, case, passed = probe.error, probe.arguments, list(probe.passed)
     search.run(is_thorough=not (lead.bug and lead.bug.versions))
     if search.mends:
         where = "to one of them" if search.mends[1:] else "there"
-        _point(lead, program, search.mends, f"A small change {where} is enough.")
+        _point(lead, program, search.mends, f"With a small change {where}, it passes.")
         lead.change = _difference(program.tree, search.mends[0].apply())
+        lead.nudge = "" if lead.bug else str(search.mends[0].meaning)
     elif search.steps:
-        _point(lead, program, search.steps, "Two changes are enough.")
+        _point(lead, program, search.steps, "With two changes, it passes.")
         lead.change = _difference(program.tree, search.steps[-1].apply())
     elif error:
         frames = traceback.walk_tb(error.__traceback__)
@@ -78,7 +79,8 @@ def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> s
             lead.code, lead.place = program.listing({lines[-1]}), program.place({lines[-1]})
             lead.claim = "The error was raised there, though its cause may lie earlier."
     elif call := deepest_wrong_call(exercise, probe, program, case):
-        lead.remark, lead.picture = call.words(), call.picture()
+        if gives_what_ours_does(exercise, probe.build(program.tree)[program.name], passed):
+            lead.remark, lead.picture = call.words(), call.picture()
     return ""
 
 
@@ -92,8 +94,6 @@ def _point(lead: Lead, program: Program, edits: list[Edit], claim: str) -> None:
         if isinstance(edit.meaning, Bug) and not is_outranked:
             lead.bug, lead.is_proved = edit.meaning, True
             return
-    if not lead.bug:
-        lead.nudge = str(edits[0].meaning)
 
 
 def _difference(old: ast.Module, new: ast.Module) -> list[str]:

@@ -6,11 +6,11 @@ from course.exercises.mistakes import Bug
 
 SIGN = "Think about the sign here. Whose value is it, and which way should it count?"
 TEST = "Try this test by hand on the case above. Is it true just when you mean it to be?"
-PICK = "Is this the one that you want, out of all that there are?"
+PICK = "This picks one out of several. Is it the one that you mean?"
 FORMULA = "Work this out by hand, in the order that Python does, and hold it against the lesson."
 VARIABLE = "Say what each name here holds at this moment. Is each the one that you mean?"
 NUMBER = "Check each constant on this line. Would it be right in the simplest case of all?"
-CALL = "Look at what is called here, what it is given, and what it gives back."
+CALL = "What exactly does this give, and is that what is needed here?"
 PLACE = "When does this run, and how often? Check its indentation, and the lines around it."
 EXTRA = "What would go wrong without this?"
 MISSING = "Something is missing around here. Go through the case above by hand."
@@ -34,8 +34,8 @@ PLAYING_ON = Bug(
 )
 STARTS_AT_ZERO = Bug(
     "best value started at 0",
-    "If every move loses, the best is below 0. Start from a value worse than any real one, such"
-    " as `-inf` (or `inf` for Min).",
+    "If every move loses, none beats 0. Start from a value worse than any real one, such as"
+    " `-inf` (or `inf` for Min).",
 )
 STARTS_TOO_WELL = Bug(
     "the best so far starts too well",

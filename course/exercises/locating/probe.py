@@ -13,6 +13,7 @@ from math import inf
 from operator import itemgetter
 from typing import Any, NoReturn
 
+from course.exercises.evidence import Case
 from course.exercises.exercise import Exercise
 from course.exercises.locating.program import STEP, Program
 from course.exercises.locating.syntax import names_in
@@ -51,6 +52,8 @@ class Probe(Trial):
         self._hard_cases: list[HardCase] = []
         self.steps = self._last_step = self._allowed = self._longest = 0
         self._cases = self._calls = 0
+        # The arguments of each case that the latest whole check has passed.
+        self.passed: list[Case] = []
         # What the latest call raised.
         self.error: BaseException | None = None
 
@@ -70,6 +73,7 @@ class Probe(Trial):
                 self.function = self.build(tree)[self._program.name]
             reach, self._allowed = None, MOST_STEPS_A_CALL
             self._cases = self._calls = self._longest = 0
+            self.passed.clear()
             random.seed(0)
             self._examine(self)
         except (Exception, SystemExit, OutOfSteps):
@@ -88,6 +92,7 @@ class Probe(Trial):
             insort(self._hard_cases, case, min(1, len(self._hard_cases)), key=itemgetter(0))
             raise
         self._cases, self._calls = self._cases + 1, 0
+        self.passed.append(self.arguments)
         return result
 
     def attempt_part(self, function: Function, *arguments: Any) -> Any:

@@ -69,14 +69,14 @@ def deepest_wrong_call(
         given = inspect.signature(ours).bind(*arguments, **named).arguments
         before = copied(tuple(map(unwrap, given.values())))
         stack.append(call := Call(before, tuple(given), "" if own == name else own))
-        call.got = theirs(*arguments, **named)
+        call.got = copied(result := theirs(*arguments, **named))
         call.wanted = outcome_of(ours, _without_table(call.case, call.parameters))
         if isinstance(call.wanted, Raised):
             raise call.wanted.error
         if not agrees(*(_within_window(value, given) for value in (call.got, call.wanted))):
             raise _Found
         stack[-2].below.append(stack.pop())
-        return call.got
+        return result
 
     with suppress(Exception, SystemExit, OutOfSteps):
         namespace = probe.build(program.tree)
@@ -90,6 +90,17 @@ def deepest_wrong_call(
             # The case itself, with nothing below it, is in the verdict already.
             return stack[-1] if stack[2:] or stack[-1].below else None
     return None
+
+
+def gives_what_ours_does(exercise: Exercise, answer: Function, passed: list[Case]) -> bool:
+    """If it differs where the check is content, as in scoring for X, ours is no measure of it."""
+    with suppress(OutOfSteps):
+        for case in passed[:: max(1, len(passed) // 20)]:
+            given = dict(zip(exercise.parameters, case, strict=False))
+            results = (outcome_of(f, copied(case)) for f in (answer, exercise.solution[-1]))
+            if not agrees(*(_within_window(result, given) for result in results)):
+                return False
+    return True
 
 
 def _without_table(case: Case, parameters: Sequence[str]) -> Case:
