@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -49,10 +49,11 @@ def turned_for_x(search: Function) -> Function:
 
 
 @contextmanager
-def in_either_form(trial: Trial, *further: Any) -> Iterator[bool]:
+def in_either_form(trial: Trial, *further: Any, names: Sequence[str] = ()) -> Iterator[bool]:
     """Whether to hold the answer to X's values, and not the mover's. It must be in this process.
 
-    A flag such as `is_max` is set from the board, as it is for a tree or an agent.
+    A flag such as `is_max` is set from the board, as it is for a tree or an agent. What a case
+    holds after its board goes to the parameters in `names`, if there are any.
     """
     answer, reading = trial.function, Reading()
 
@@ -63,7 +64,7 @@ def in_either_form(trial: Trial, *further: Any) -> Iterator[bool]:
         reading = read(lambda: ask, Board(), further_parameters(answer))
     # A negamax with X's score at its leaves gets no win right. It is held to the mover's values.
     is_for_x = bool(reading.values and reading.values.signs == FOR_X and reading.wins_seen)
-    trial.function = _told(answer, reading)
+    trial.function = _told(answer, reading, names)
     try:
         yield is_for_x
     except Mistake as mistake:
@@ -77,13 +78,15 @@ def in_either_form(trial: Trial, *further: Any) -> Iterator[bool]:
         trial.function = answer
 
 
-def _told(answer: Function, reading: Reading) -> Function:
-    if not reading.flag:
+def _told(answer: Function, reading: Reading, names: Sequence[str]) -> Function:
+    further = further_parameters(answer)
+    if reading.flag:
+        names = names or [p.name for p in further if p.name != reading.flag[0]]
+    elif [p.name for p in further if p.kind != p.KEYWORD_ONLY][: len(names)] == list(names):
         return answer
-    names = [p.name for p in further_parameters(answer) if p.name != reading.flag[0]]
 
     def told(state: Any, *more: Any) -> Any:
-        search = reading.told(answer, int(state.to_move != "X"))
+        search = reading.told(answer, int(state.to_move != "X")) if reading.flag else answer
         return search(state, **dict(zip(names, more, strict=False)))
 
     return told

@@ -49,6 +49,8 @@ LIMITED = (
     ),
     *("state.outcome\n", f"state.outcome\n    if depth == 0:\n        return {GUESS}\n"),
 )
+DEPTH_FIRST = "(state, alpha", "(state, depth=9, alpha", "(move), ", "(move), depth - 1, "
+STOPS = "is not None:", "is not None or depth == 0:"
 FAIL_HARD = ">= beta:\n                break", ">= beta:\n                return beta"
 
 
@@ -69,6 +71,9 @@ def verdict_on(name, *edits):
         ("alphabeta", (*BY_WINNER, ">=", ">", "<=", "<")),
         ("alphabeta", FAIL_HARD),
         ("alphabeta", FLAGGED),
+        ("alphabeta", (*DEPTH_FIRST, *STOPS)),
+        ("alphabeta", (*FLAGGED, *DEPTH_FIRST, *STOPS)),
+        ("alphabeta", (*DEPTH_FIRST, *STOPS, "alpha", "floor", "beta", "ceiling")),
         ("depth_limited", LIMITED),
         ("depth_limited", (*FLAGGED, *LIMITED)),
     ],
@@ -88,6 +93,7 @@ def test_the_shorter_form_is_not_offered_to_itself():
     [
         ("alphabeta", ("best = min(best", "best = max(best")),
         ("alphabeta", ("best <= alpha", "best >= alpha")),
+        ("alphabeta", (*DEPTH_FIRST, *STOPS, "best <= alpha", "best >= alpha")),
         ("alphabeta", ("beta = min(beta, best)", "pass")),
         ("alphabeta", (*BY_WINNER, "beta = min(beta, best)", "pass")),
         ("alphabeta", (*BY_WINNER, "best <= alpha", "False")),

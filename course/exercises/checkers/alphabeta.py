@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from math import inf
 from typing import Any
 
@@ -25,6 +26,7 @@ from tictactoe.search import count_nodes, trace
 from tictactoe.search.alphabeta import alphabeta
 from tictactoe.search.minimax import negamax
 from tictactoe.tracing.comparing import first_departure
+from tictactoe.tracing.conventions import WINDOW_NAMES
 from tictactoe.tracing.outline import SearchOutline
 from tictactoe.validation import is_number
 from tictactoe.words import listed
@@ -240,6 +242,15 @@ def _check_work_on_boards(trial: Trial) -> str:
     return "It prunes. It works only on boards, so it cannot be drawn on a number tree."
 
 
+def _window_names(search: Function) -> tuple[str, ...]:
+    """By the usual names, or else as neighbours whose defaults are opposite. Or none."""
+    defaults = {p.name: p.default for p in further_parameters(search)}
+    pairs = [pair for pair in WINDOW_NAMES if set(pair) <= set(defaults)]
+    numbers = [(name, value) for name, value in defaults.items() if is_number(value)]
+    pairs += [(a, b) for (a, low), (b, high) in pairwise(numbers) if -low == high > 0]
+    return pairs[0] if pairs else ()
+
+
 def _examine(trial: Trial) -> str:
     if not trial.accepts(1):
         needed = [f"`{p.name}`" for p in further_parameters(trial.function) if p.default is p.empty]
@@ -248,9 +259,9 @@ def _examine(trial: Trial) -> str:
             "The check calls your function with a state alone, so its other arguments need"
             f" defaults. A window begins as `-inf` and `inf`.{missing}"
         )
-    takes_window = trial.accepts(3)
-    with in_either_form(trial) as is_for_x:
-        praise = _examine_form(trial, takes_window, is_for_x)
+    window = _window_names(trial.function)
+    with in_either_form(trial, names=window) as is_for_x:
+        praise = _examine_form(trial, bool(window), is_for_x)
     return f"{praise} {SHORTER_FORM}" if is_for_x else praise
 
 
