@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import sys
+from array import array
 from collections import deque
 from contextlib import suppress
 from copy import copy
@@ -96,6 +97,8 @@ class Copier:
                 return count()
             case dict() | list() | set() | deque() | Random() | SimpleNamespace():
                 return copy(thing)
+        if isinstance(thing, array | bytearray) or hasattr(type(thing), "__array_interface__"):
+            return copy(thing)
         if hasattr(type(thing), "cache_info"):
             self.met_a_cache = True
             return lru_cache(**thing.cache_parameters())(self.copied(thing.__wrapped__))
