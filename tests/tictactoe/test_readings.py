@@ -43,6 +43,8 @@ def told(view):
     [
         ("n = 0", "global n; n += 1", "n"),
         ("n = {'calls': [0]}", "n['calls'][0] += 1", "n"),
+        ("import numpy\nn = numpy.zeros(1, int)", "n[0] += 1", "n[0]"),
+        ("from array import array\nn = array('i', [0])", "n[0] += 1", "n[0]"),
         ("class N:\n    n = 0", "N.n += 1", "N.n"),
         ("class N:\n    __slots__ = 'n',\nn = N(); n.n = 0", "n.n += 1", "n.n"),
         ("from collections import Counter\nn = Counter()", "n[state] += 1", "n"),
@@ -302,3 +304,27 @@ def test_a_search_that_only_chooses_gets_no_proof():
     start = Board.parse("X../.O./...")
     assert audit(SearchAgent(lucky), start=start).tries > 1
     assert audit(SearchAgent(lambda board: solve(board)), start=start).tries is None
+
+
+def test_an_agent_tells_of_a_move_that_its_own_values_do_not_favour(recwarn):
+    def with_last_move(state):
+        return negamax(state), state.moves[-1] if state.moves else None
+
+    def with_best_move(state):
+        return negamax(state), best_move(state) if state.moves else None
+
+    assert SearchAgent(with_best_move)(POSITION) == 7 and not recwarn
+    agent = SearchAgent(with_last_move)
+    assert agent(POSITION) == agent(POSITION) == 7
+    (notice,) = recwarn
+    assert "returns the move 9 for XXO/XO./..., but" in str(notice.message)
+    assert "favour 7" in str(notice.message)
+
+
+@pytest.mark.parametrize("written", [lambda move: move - 1, lambda move: divmod(move - 1, 3)])
+def test_an_agent_says_what_a_move_must_be(written):
+    def top(state):
+        return written(min(state.moves, key=lambda move: negamax(state.play(move))))
+
+    with pytest.raises(ValueError, match=r"We need a legal move, here one of \[6, 7, 8, 9\]"):
+        SearchAgent(top)(POSITION)

@@ -24,7 +24,7 @@ from tictactoe.search.engine import MOST_NODES_WITH_TABLE, WITH_TABLE, TableSear
 from tictactoe.search.heuristics import Heuristic, by_potential, no_idea, squash, weighted_lines
 from tictactoe.tracing.nodes import Trace
 from tictactoe.tracing.reading import trace_of_ours
-from tictactoe.tracing.sides import WHAT_WE_NEED, move_values, reading_of
+from tictactoe.tracing.sides import WHAT_WE_NEED, Reading, move_values, own_move, reading_of
 from tictactoe.words import name_of, rounded, signed
 
 _open_lines = weighted_lines()
@@ -62,7 +62,18 @@ class SearchAgent(TieKnowingAgent):
         if not reading.values:
             unit = f"minus what {self.name} returns after it"
             self._doubt()
+        elif reading.move_place is not None and not self._has_doubted:
+            self._doubt_its_move(unwrap(state), reading, values)
         return Scores(unit, values, labels)
+
+    def _doubt_its_move(self, state: State, reading: Reading, values: dict[Move, float]) -> None:
+        own, best = own_move(self._search, state, reading), max(values, key=values.__getitem__)
+        if own is not None and values[own] < values[best]:
+            self._has_doubted = True
+            notify(
+                f"{self.name} returns the move {own} for {state}, but its values one move on favour"
+                f" {best}. This agent plays by those values, and not by the moves that it returns"
+            )
 
     def _doubt(self) -> None:
         if not (self._has_doubted or is_ours(self._search)):

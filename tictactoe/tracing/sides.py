@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import partial
 from inspect import Parameter
@@ -100,6 +100,8 @@ class Reading:
     scores_ends: bool = False
     # An argument such as `is_max`, with its setting for each side.
     flag: tuple[str, tuple[Any, ...]] | None = None
+    # Whether it answers only unfinished games, with nothing that we read as a value or a move.
+    is_unusable: bool = False
 
     @property
     def only_chooses(self) -> bool:
@@ -162,7 +164,10 @@ def _read(search: Search, probes: list[Probe], reading: Reading) -> Reading:
     if values and scores_ends:
         move_places = [place for place in move_places if place != values.place]
     wins = values.share_right([given for given in answers if given.truth > 0]) if values else 0
-    return Reading(values, next(iter(move_places), None), wins, scores_ends, reading.flag)
+    is_answered = {a.result is None for a in answers} == {False}
+    is_unusable = is_answered and {end.result is None for end in ends} == {True} and not values
+    place = next(iter(move_places), None)
+    return Reading(values, place, wins, scores_ends, reading.flag, is_unusable)
 
 
 def _are_labels(answers: list[Answer]) -> bool:
@@ -201,22 +206,31 @@ def reading_of(search: Search, state: Any) -> Reading:
         return read(fresh, state, further_parameters(search))
 
 
+def own_move(search: Search, state: Any, reading: Reading) -> Move:
+    """The legal move that a copy of `search` returns, or None."""
+    with chance_aside(), suppress(Exception):
+        copy = Copier(type(state)).copied(search)
+        return reading.move_in(reading.told(copy, side_of(state))(state), state)
+    return None
+
+
 def move_values(search: Search, state: State, reading: Reading | None = None) -> dict[Move, float]:
     """Each move's value for the player who makes it. If it returns a move, 1 for that, else 0."""
     require_hashable_moves(state)
     start, name = unwrap(state), name_of(search)
     reading, side = reading or reading_of(search, start), side_of(start)
+    need = f"We need a legal move, here one of {quote(list(legal_moves(state)))}, or {WHAT_WE_NEED}"
     if reading.only_chooses:
         result = reading.told(search, side)(state)
         if (chosen := reading.move_in(result, start)) is None:
             raise ValueError(f"{name} returned {quote(result)} for {state}, not a legal move")
         return {move: float(move == chosen) for move in legal_moves(state)}
+    if reading.is_unusable:
+        raise ValueError(f"{name} gave us no value for a finished game. {need}")
     values, ask = {}, reading.told(search, side + 1)
     for move in legal_moves(state):
         result = ask(after := state.play(move) if is_ours(search) else played(state, move))
         if (value := (reading.values or Scoring()).for_mover(result, side + 1)) is None:
-            raise ValueError(
-                f"{name} returned {quote(result)} for {after}, not a number or a legal move"
-            )
+            raise ValueError(f"{name} returned {quote(result)} for {after}, not a number. {need}")
         values[move] = -value
     return values
