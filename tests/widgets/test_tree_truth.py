@@ -222,3 +222,58 @@ def test_a_digraph_renders_with_no_system_dot(tmp_path, monkeypatch, kind, start
 def test_a_wrong_result_is_quoted_as_the_function_returned_it():
     title = show_tree(variant(step=9), POSITION).picture().title
     assert variant(step=9)(POSITION) == -1 and "returns −1 (for X that is +1)" in title
+
+
+def steps_of(search, state):
+    return [f"{s['sentence']} {s['detail']}" for s in show_tree(search, state)._shown["steps"]]
+
+
+def scout(state, alpha=-inf, beta=inf):
+    for at, after in enumerate(map(state.play, state.moves)):
+        value = -scout(after, -alpha - 1 if at else -beta, -alpha)
+        if at and alpha < value < beta:
+            value = -scout(after, -beta, -value)
+        if (alpha := max(alpha, value)) >= beta:
+            break
+    return alpha if state.moves else state.outcome
+
+
+def test_a_childs_window_is_not_taken_for_its_parents():
+    tree = NumberTree([[3, 12], [5, 4, 9]])
+    for search in (scout, variant(window=lambda a, b: (-a, -b))):
+        assert not any("α" in step for step in steps_of(search, tree) if "Back at A" in step)
+    assert any("α rises to 3. Now α = 3" in step for step in steps_of(alphabeta, tree))
+    assert show_tree(scout, tree).picture().title.endswith("The function returns 4.")
+
+
+def test_the_bold_line_is_that_of_the_last_pass():
+    def deepening(state):
+        return [depth_limited(state, depth, lambda _: 0) for depth in (1, 2, 3)][-1]
+
+    board = Board.parse("X../OO./..X")
+    assert trace(deepening, board).best_line[1].move == 6
+    assert "It comes from square 6" in steps_of(deepening, board)[-1]
+
+
+def test_a_plain_result_is_not_titled_as_a_bound():
+    def missing_draws(state):
+        values = (-missing_draws(state.play(move)) for move in state.moves)
+        return state.outcome or max(values, default=-inf)
+
+    picture = show_tree(missing_draws, Board.parse("XOX/X.O/O.X")).picture()
+    assert picture.title.endswith("nodes. The function returns −1 (for X that is +1).")
+    assert "best" not in picture.legend
+
+
+def test_agreement_says_what_was_compared():
+    (note,) = show_tree(with_table, POSITION, compare_with=with_table)._shown["notes"]
+    assert note.endswith("wherever both search, given the same move order.")
+
+
+def test_a_search_that_stopped_overwrites_no_file(tmp_path):
+    (path := tmp_path / "tree.svg").write_text("good")
+    view = show_tree(lambda state: 1 / 0, POSITION)
+    for use in (partial(view.save, path), view.picture, view.digraph):
+        with pytest.raises(ValueError, match="there is no tree"):
+            use()
+    assert path.read_text() == "good" and "ZeroDivisionError" in view.alt

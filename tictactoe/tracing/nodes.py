@@ -50,6 +50,10 @@ class TraceNode:
     def tried(self) -> list[TraceNode]:
         return [child for child in self.children if child.kind != "pruned"]
 
+    @property
+    def repeats_a_move(self) -> bool:
+        return len({repr(child.move) for child in self.children}) < len(self.children)
+
     def walk(self) -> Iterator[TraceNode]:
         """This node and all below it, in the order of the search."""
         stack = [self]
@@ -92,7 +96,9 @@ class Trace(Pictured):
         """From the root, the first child at each step whose value the parent took."""
         line = [self.root]
         while (value := line[-1].value) is not None:
-            taken = [child for child in line[-1].tried if child.value == -value]
+            # A move that is searched again counts as it came out last.
+            latest = {repr(child.move): child for child in line[-1].tried}
+            taken = [child for child in latest.values() if child.value == -value]
             if len(line) == 1 and self.move is not None:
                 taken = [child for child in taken if child.move == self.move]
             taken.sort(key=lambda child: not child.is_proved)

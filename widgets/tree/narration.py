@@ -10,7 +10,13 @@ from tictactoe.game import Board
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import OutlineNode, SearchOutline
 from widgets.live.screen import Step
-from widgets.tree.phrases import move_text, place_text, returned_text, unproved_answer
+from widgets.tree.phrases import (
+    is_meant_as_exact,
+    move_text,
+    place_text,
+    returned_text,
+    unproved_answer,
+)
 
 
 @dataclass
@@ -64,14 +70,21 @@ class Narration:
         moments.reached = self._say(shown, entered, f"{opening}. {wish}.", detail)
 
         tried = [child for child in shown.children if not child.pruned]
+        # What α and β would be in alpha-beta. They are told only if the next child bears them out.
+        running = None if shown.node.repeats_a_move else shown.node.window
         for child, following in zip(tried, [*tried[1:], None], strict=True):
             self._tell(child, line)
             compared = self._compared(line, child, most)
             sentence = f"Back {place_text(shown)}{': ' if compared else ''}{compared}."
             low, high = child.node.range
-            self._sure[shown], most = max(self._sure[shown], -high), max(most, -low)
-            window = following.window if following else None
-            sentence += _narrowing(shown, child.window, window)
+            if not shown.node.repeats_a_move:
+                self._sure[shown], most = max(self._sure[shown], -high), max(most, -low)
+            before = shown.window_for_x(running)
+            if running and child.node.value is not None:
+                running = max(running[0], -child.node.value), running[1]
+            window = shown.window_for_x(running)
+            window = window if following and following.window == window else None
+            sentence += _narrowing(shown, before, window)
             if following is None and len(tried) == len(shown.children):
                 sentence += f" That was the last move{_settling(shown)}."
             order = self._times[child.node][1] + 0.3
@@ -101,6 +114,8 @@ class Narration:
             return f"that move returned {child.node.result_text}" if child.node.result_text else ""
         if not child.node.is_proved:
             return f"that move's {child.value_text} is not proved"
+        if shown.node.repeats_a_move:
+            return f"this search of that move gives {child.value_text}"
         if high <= sure:
             return f"{child.value_text} does not beat {mover}'s {_number(shown, sure)}"
         if low == -inf:
@@ -204,6 +219,8 @@ def _settling(shown: OutlineNode) -> str:
         return f", and {returned_text(shown)}" if shown.node.result_text else ""
     if not shown.node.is_proved:
         return f", and {returned_text(shown)}, which these moves do not prove"
+    if is_meant_as_exact(shown.node):
+        return f", and {returned_text(shown)}"
     if shown.relation:
         return f", so all that is passed up is a bound: {shown.value_text}"
     return f", so the value here is {shown.value_text}"

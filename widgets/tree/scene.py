@@ -108,7 +108,7 @@ class Scene:
             return ""
         if trace.doubt:
             return f"We cannot compare it with {self.reference}."
-        return f"✓ Every step agrees with {self.reference}."
+        return f"✓ It agrees with {self.reference} wherever both search, given the same move order."
 
     @property
     def title(self) -> str:
@@ -118,7 +118,10 @@ class Scene:
 
     def legend(self, live: bool) -> str:
         nodes, is_search = list(self.root.walk()), isinstance(self.outline, SearchOutline)
-        is_proved, is_read = self.root.node.is_proved, self.outline.is_read
+        is_exact, is_read = (
+            self.root.node.is_proved and not self.root.relation,
+            self.outline.is_read,
+        )
         kinds = {shown.node.kind for shown in nodes if is_read}
         entries = {
             f"Values from {self.outline.players[0]}’s side": any(
@@ -137,7 +140,7 @@ class Scene:
             "? returned, but not proved by the tree": is_read
             and any(not s.node.is_proved and s.node.kind != "played" for s in nodes),
             "? alone: played, but we saw no call on it": "played" in kinds,
-            f"bold: {'best play' if is_proved else 'where its answer came from'}": is_search
+            f"bold: {'best play' if is_exact else 'where its answer came from'}": is_search
             and is_read,
             "grey: not reached yet": live and is_search,
             "click a node to fold or unfold it": live,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import graphviz
 
@@ -174,6 +174,21 @@ class TreeView(LiveView):
         return screen
 
 
+class NoTree(Picture):
+    """In place of the view of a search that stopped with an error."""
+
+    def picture(self) -> NoReturn:
+        raise ValueError(
+            "there is no tree, as the search stopped: mend it, and call show_tree again"
+        )
+
+    def digraph(self) -> NoReturn:
+        self.picture()
+
+    def save(self, path: str | os.PathLike[str]) -> NoReturn:
+        self.picture()
+
+
 def _search_scene(
     search: Search, reference: Search | None, max_nodes: int, state: State, order: Order | None
 ) -> Scene:
@@ -210,7 +225,7 @@ def show_tree(
     except (TooLarge, BrokenGame):
         raise
     except Exception as error:
-        return waiting(error)
+        return NoTree(**vars(waiting(error)))
 
 
 def game_tree(state: State) -> TreeView:
