@@ -78,9 +78,10 @@ def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> s
         if lines := [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]:
             lead.code, lead.place = program.listing({lines[-1]}), program.place({lines[-1]})
             lead.claim = "The error was raised there, though its cause may lie earlier."
-    elif call := deepest_wrong_call(exercise, probe, program, case):
-        if gives_what_ours_does(exercise, probe.build(program.tree)[program.name], passed):
-            lead.remark, lead.picture = call.words(), call.picture()
+    elif (call := deepest_wrong_call(exercise, probe, program, case)) and gives_what_ours_does(
+        exercise, probe.build(program.tree)[program.name], passed
+    ):
+        lead.remark, lead.picture = call.words(), call.picture()
     return ""
 
 
