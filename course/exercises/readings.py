@@ -52,8 +52,7 @@ def turned_for_x(search: Function) -> Function:
 def in_either_form(trial: Trial, *further: Any, names: Sequence[str] = ()) -> Iterator[bool]:
     """Whether to hold the answer to X's values, and not the mover's. It must be in this process.
 
-    A flag such as `is_max` is set from the board, as it is for a tree or an agent. What a case
-    holds after its board goes to the parameters in `names`, if there are any.
+    A flag such as `is_max` is set from the board. The rest of a case is passed by `names`.
     """
     answer, reading = trial.function, Reading()
 

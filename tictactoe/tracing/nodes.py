@@ -10,7 +10,7 @@ from typing import Any, Literal
 from tictactoe.game.board import Board
 from tictactoe.game.state import Move
 from tictactoe.notebook_display import Pictured
-from tictactoe.tracing.bounds import UNKNOWN, Bound, Range
+from tictactoe.tracing.bounds import UNKNOWN, Bound, Range, claimed
 
 # A node that is only "played" was made by the search, which did nothing more there that we saw.
 Kind = Literal["searched", "finished", "horizon", "remembered", "played", "pruned"]
@@ -53,6 +53,12 @@ class TraceNode:
     @property
     def repeats_a_move(self) -> bool:
         return len({repr(child.move) for child in self.children}) < len(self.children)
+
+    @property
+    def is_meant_as_exact(self) -> bool:
+        """Whether we can show only a bound, though its window does not make its result one."""
+        is_bound = self.bound != "exact" and self.returned is not None
+        return is_bound and self.value is not None and claimed(self.value, self.window) == "exact"
 
     def walk(self) -> Iterator[TraceNode]:
         """This node and all below it, in the order of the search."""

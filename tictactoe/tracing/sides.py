@@ -165,9 +165,8 @@ def _read(search: Search, probes: list[Probe], reading: Reading) -> Reading:
         move_places = [place for place in move_places if place != values.place]
     wins = values.share_right([given for given in answers if given.truth > 0]) if values else 0
     is_answered = {a.result is None for a in answers} == {False}
-    is_unusable = is_answered and {end.result is None for end in ends} == {True} and not values
-    place = next(iter(move_places), None)
-    return Reading(values, place, wins, scores_ends, reading.flag, is_unusable)
+    unusable = is_answered and {end.result is None for end in ends} == {True} and not values
+    return Reading(values, next(iter(move_places), None), wins, scores_ends, reading.flag, unusable)
 
 
 def _are_labels(answers: list[Answer]) -> bool:

@@ -158,7 +158,7 @@ class TreeDrawing:
             # Until it is settled, a node is worth at least what its mover is sure of there.
             ends = [*(step for step, _ in moments.so_far[1:]), moments.settled]
             for (step, best), end in zip(moments.so_far, ends, strict=False):
-                words = f"{'≥' if shown.maximises else '≤'} {shown.number(best)}"
+                words = f"{'≥' if shown.maximises else '≤'} {shown.number(shown.for_x(best))}"
                 drawn += svg.during(
                     step, end, svg.text(x, y, words, "middle soft", self._size(words))
                 )

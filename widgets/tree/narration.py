@@ -10,13 +10,7 @@ from tictactoe.game import Board
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import OutlineNode, SearchOutline
 from widgets.live.screen import Step
-from widgets.tree.phrases import (
-    is_meant_as_exact,
-    move_text,
-    place_text,
-    returned_text,
-    unproved_answer,
-)
+from widgets.tree.phrases import move_text, place_text, returned_text, unproved_answer
 
 
 @dataclass
@@ -84,13 +78,16 @@ class Narration:
                 running = max(running[0], -child.node.value), running[1]
             window = shown.window_for_x(running)
             window = window if following and following.window == window else None
-            sentence += _narrowing(shown, before, window)
+            if window and window != before:
+                alpha, beta = map(shown.number, window)
+                change = f"α rises to {alpha}" if shown.maximises else f"β falls to {beta}"
+                sentence += f" So {change}."
             if following is None and len(tried) == len(shown.children):
                 sentence += f" That was the last move{_settling(shown)}."
             order = self._times[child.node][1] + 0.3
             moments.settled = self._say(shown, order, sentence, self._window_detail(line, window))
             if self._sure[shown] > -inf:
-                moments.so_far.append((moments.settled, _for_x(shown, self._sure[shown])))
+                moments.so_far.append((moments.settled, self._sure[shown]))
 
         if pruned := [child for child in shown.children if child.pruned]:
             order = self._times[tried[-1].node][1] + 0.6
@@ -190,7 +187,8 @@ class Narration:
         told = f". Searching the {shown.hidden} folded away below it gives"
         if node.kind == "remembered":
             told = ". This position has been searched before, and the result is remembered:"
-        return f"{told} {value}{_only_a_bound(shown)}."
+        caveat = ", which is only a bound" if shown.relation and node.is_proved else ""
+        return f"{told} {value}{caveat}."
 
     def _conclusion(self, root: OutlineNode) -> str:
         line = self.outline.best_line
@@ -202,16 +200,8 @@ class Narration:
         return f"{sentence} It comes from {move_text(line[1])}, along the bold line."
 
 
-def _for_x(shown: OutlineNode, movers: float) -> float:
-    return movers if shown.maximises else -movers
-
-
 def _number(shown: OutlineNode, movers: float) -> str:
-    return shown.number(_for_x(shown, movers))
-
-
-def _only_a_bound(shown: OutlineNode) -> str:
-    return ", which is only a bound" if shown.relation and shown.node.is_proved else ""
+    return shown.number(shown.for_x(movers))
 
 
 def _settling(shown: OutlineNode) -> str:
@@ -219,18 +209,8 @@ def _settling(shown: OutlineNode) -> str:
         return f", and {returned_text(shown)}" if shown.node.result_text else ""
     if not shown.node.is_proved:
         return f", and {returned_text(shown)}, which these moves do not prove"
-    if is_meant_as_exact(shown.node):
+    if shown.node.is_meant_as_exact:
         return f", and {returned_text(shown)}"
     if shown.relation:
         return f", so all that is passed up is a bound: {shown.value_text}"
     return f", so the value here is {shown.value_text}"
-
-
-def _narrowing(
-    shown: OutlineNode, before: tuple[float, float] | None, now: tuple[float, float] | None
-) -> str:
-    if before and now and now[0] > before[0]:
-        return f" So α rises to {shown.number(now[0])}."
-    if before and now and now[1] < before[1]:
-        return f" So β falls to {shown.number(now[1])}."
-    return ""

@@ -7,7 +7,6 @@ from math import inf
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.checking import played
 from tictactoe.game.players import sides_of
-from tictactoe.tracing.bounds import claimed
 from tictactoe.tracing.comparing import Departure
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import OutlineNode, SearchOutline, size_text
@@ -36,13 +35,6 @@ def returned_text(shown: OutlineNode) -> str:
     return f"{told} (for {sides_of(shown.node.state)[0]} that is {shown.number(shown.value)})"
 
 
-def is_meant_as_exact(node: TraceNode) -> bool:
-    """Whether we can show only a bound, though its window does not make its result one."""
-    if node.bound == "exact" or node.value is None or node.returned is None:
-        return False
-    return claimed(node.value, node.window) == "exact"
-
-
 def unproved_answer(outline: SearchOutline, root: OutlineNode) -> str:
     """What it returned at the top, if the tree does not bear that out. Otherwise nothing."""
     move, node = outline.trace.move, root.node
@@ -54,7 +46,7 @@ def unproved_answer(outline: SearchOutline, root: OutlineNode) -> str:
         chosen = move_text(TraceNode(played(node.state, move), move, 1, "played"))
         return f"the function returns {chosen}, which this tree does not prove to be best"
     is_decided = isinstance(node.state, Board) and (node.range[0] >= 1 or node.range[1] <= -1)
-    return returned_text(root) if is_meant_as_exact(node) and not is_decided else ""
+    return returned_text(root) if node.is_meant_as_exact and not is_decided else ""
 
 
 def finding(outline: SearchOutline, root: OutlineNode) -> str:

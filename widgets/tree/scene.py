@@ -118,10 +118,8 @@ class Scene:
 
     def legend(self, live: bool) -> str:
         nodes, is_search = list(self.root.walk()), isinstance(self.outline, SearchOutline)
-        is_exact, is_read = (
-            self.root.node.is_proved and not self.root.relation,
-            self.outline.is_read,
-        )
+        is_exact = self.root.node.is_proved and not self.root.relation
+        is_read = self.outline.is_read
         kinds = {shown.node.kind for shown in nodes if is_read}
         entries = {
             f"Values from {self.outline.players[0]}’s side": any(

@@ -177,16 +177,10 @@ class TreeView(LiveView):
 class NoTree(Picture):
     """In place of the view of a search that stopped with an error."""
 
-    def picture(self) -> NoReturn:
-        raise ValueError(
-            "there is no tree, as the search stopped: mend it, and call show_tree again"
-        )
+    def _refuse(self, path: object = None) -> NoReturn:
+        raise ValueError("there is no tree: mend the search, and call show_tree again")
 
-    def digraph(self) -> NoReturn:
-        self.picture()
-
-    def save(self, path: str | os.PathLike[str]) -> NoReturn:
-        self.picture()
+    picture = digraph = save = _refuse
 
 
 def _search_scene(
