@@ -80,7 +80,8 @@ VALUE_BUGS = (
 )
 CACHED_BOUND = Bug(
     "a bound cached as exact",
-    "After a cut the value is only a bound, and holds only for that window.",
+    "After a cut the value is only a bound, and holds only for that window. With a cache, a result"
+    " also depends on the calls before it.",
 )
 NEVER_PRUNES = Bug(
     "never pruning",

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from course.exercises.exercise import Exercise
 from course.exercises.locating.editing import borrowed_edits, small_edits
 from course.exercises.locating.likeness import Likeness
+from course.exercises.locating.meanings import STARTS_TOO_WELL
 from course.exercises.locating.probe import PASSED, Probe, Reach
 from course.exercises.locating.syntax import Edit
 from course.exercises.mistakes import Bug
@@ -92,7 +93,8 @@ class Search:
 
     def _is_an_accident(self, *edits: Edit) -> bool:
         """Whether it passes as well without a part that they put in, as if they did nothing."""
-        guesses = (edit for edit in edits if edit.cost)
+        # An infinite start is meant to count for nothing.
+        guesses = (edit for edit in edits if edit.cost and edit.meaning is not STARTS_TOO_WELL)
         added = {node for edit in guesses for node in _nodes(edit.new)} - _nodes(self._tree)
         for cut in small_edits(edits[-1].apply(), self._solution, 2):
             before, after = _nodes(cut.site.node), _nodes(cut.new)
