@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.browser.lab import PANEL, marks, press, settled, square
 from tests.course.project_answers import source_of
 
+pytestmark = pytest.mark.slow
+
 IMPORTS = "from tictactoe import *; from tictactoe.learning import *; from widgets import *"
 TRAINING = "view = dashboard(QSettings(games=10**9)); view"
 IS_TRAINING = """import threading, time

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import PANEL, marks, settled
+
+pytestmark = pytest.mark.slow
 
 PLAY = "from widgets import *; play('human')"
 SLOW_AND_TALL = """
