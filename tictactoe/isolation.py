@@ -9,6 +9,7 @@ import json
 import multiprocessing
 import os
 import pickle
+import secrets
 import signal
 import socket
 import subprocess
@@ -82,7 +83,7 @@ class Isolated:
         # False once the process has ended, or while it owes an answer.
         self.is_ready = False
         try:
-            self._exchange(b"", lambda: "", {})
+            self._exchange(b"", "", lambda: "", {})
         except Failed as failure:
             self.close()
             raise ChildProcessError(f"a worker could not start: it {failure}") from None
@@ -100,11 +101,13 @@ class Isolated:
         classes: Mapping[str, type] | None = None,
     ) -> Any:
         """The method's result, which comes as plain data, with objects of `classes` alone."""
-        overrun = backstop(seconds, self.clock, asleep)
-        return self._exchange(pickle.dumps((method, arguments)), overrun, classes or {})
+        # The reply repeats it, so that a line which other code writes is never taken for one.
+        ticket = secrets.token_hex(4)
+        request = pickle.dumps((ticket, method, arguments))
+        return self._exchange(request, ticket, backstop(seconds, self.clock, asleep), classes or {})
 
     def _exchange(
-        self, request: bytes, overrun: Callable[[], str], classes: Mapping[str, type]
+        self, request: bytes, ticket: str, overrun: Callable[[], str], classes: Mapping[str, type]
     ) -> Any:
         self.is_ready, reply = False, bytearray()
         try:
@@ -124,7 +127,7 @@ class Isolated:
                     raise Stopped
                 if taken := overrun():
                     raise Overran(taken)
-            error, result = _read(reply, classes)
+            error, result = _read(reply, ticket, classes)
         except OSError:
             self.close()
             raise Failed("ended Python") from None
@@ -141,9 +144,9 @@ class Isolated:
         self._end()
 
 
-def _read(reply: bytearray, classes: Mapping[str, type]) -> tuple[str, Any]:
+def _read(reply: bytearray, ticket: str, classes: Mapping[str, type]) -> tuple[str, Any]:
     try:
-        error, data = json.loads(reply)
+        error, data = json.loads(reply)[ticket]
         return str(error), decode(data, classes)
     except Exception:
         raise Failed("answered with something that cannot be read as data") from None
@@ -161,19 +164,19 @@ def _end(process: Any, near_end: socket.socket) -> None:
 
 
 def _serve(far_end: socket.socket, kind: type, arguments: tuple[Any, ...], is_silent: bool) -> None:
-    def reply(work: Callable[[], object]) -> None:
+    def reply(ticket: str, work: Callable[[], object]) -> None:
         try:
-            text = json.dumps(["", encode(work())])
+            text = json.dumps({ticket: ["", encode(work())]})
         except BaseException as error:
-            text = json.dumps([explain(error), None])
+            text = json.dumps({ticket: [explain(error), None]})
         far_end.sendall(text.encode() + b"\n")
 
-    def obey(method: str, arguments: tuple[Any, ...]) -> None:
-        reply(lambda: getattr(hosts[0], method)(*arguments))
+    def obey(ticket: str, method: str, arguments: tuple[Any, ...]) -> None:
+        reply(ticket, lambda: getattr(hosts[0], method)(*arguments))
 
     _detach(is_silent)
     requests, hosts = far_end.makefile("rb"), list[object]()
-    reply(lambda: hosts.append(kind(*arguments)))
+    reply("", lambda: hosts.append(kind(*arguments)))
     with suppress(EOFError):
         while True:
             obey(*pickle.load(requests))
