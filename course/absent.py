@@ -10,7 +10,6 @@ from __future__ import annotations
 import ast
 import builtins
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,29 +18,16 @@ from typing import Any
 
 from IPython.display import clear_output, display
 
-from course.markup import card, prose
-from course.stills import NO_PICTURE
 from course.syllabus import notebooks
+from course.tailoring import Cell, excuse, stored_result
 from tictactoe.extras import NAMES, has, how_to_get
 from tictactoe.notebook_display import notebook_shell
-from tictactoe.words import listed
-
-OWN_PLOTS = (
-    " To draw results of your own here, use `from widgets import line_chart`, and"
-    ' `line_chart({"mine": {1: 0.4, 2: 0.7}}, "Title", "x", "y")`.'
-)
 
 
 @cache
-def _stored() -> dict[str, list[dict[str, Any]]]:
-    """The outputs of each shipped cell, unless they only stand in for a learner's own results."""
+def _shipped() -> dict[str, Cell]:
     cells = (cell for path in notebooks() for cell in json.loads(path.read_bytes())["cells"])
-    return {
-        source: [output for output in cell.get("outputs", []) if NO_PICTURE not in str(output)]
-        for cell in cells
-        if not re.search(r"\b(my_|My[A-Z])", source := "".join(cell["source"]).strip())
-        or "still" in cell["metadata"]
-    }
+    return {"".join(cell["source"]).strip(): cell for cell in cells if "outputs" in cell}
 
 
 def _bound_by(statement: ast.stmt) -> list[str]:
@@ -119,19 +105,12 @@ class Absences(ast.NodeTransformer):
     def after_cell(self, result: Any) -> None:
         if not (lacked := list(dict.fromkeys(self._lacked))):
             return
-        if outputs := _stored().get(result.info.raw_cell.strip(), []):
+        cell = _shipped().get(result.info.raw_cell.strip())
+        if cell and not cell["outputs"]:
+            return  # A lesson's imports. Each cell that misses one says so itself.
+        if stored := stored_result(cell) if cell else []:
             clear_output()
-        for output in outputs:
-            data = output.get("data") or {"text/plain": output["text"]}
-            display({kind: "".join(lines) for kind, lines in data.items()}, raw=True)
-        needs, remedy = listed(map(NAMES.get, lacked)), how_to_get(" ".join(lacked))
-        words = f"This is a stored result, for the cell needs {needs}. To run it, {remedy}."
-        if not outputs:
-            words = (
-                f"Part of this cell needs {needs}, and was skipped. You can carry on, or {remedy}."
-            )
-        words += OWN_PLOTS * (lacked == ["matplotlib"] and not outputs)
-        display({"text/plain": words, "text/html": card("quiet", prose(words))}, raw=True)
+        display(*stored, excuse(lacked, bool(stored), how_to_get), raw=True)
 
 
 def is_passed_over(error: Exception) -> bool:

@@ -18,6 +18,7 @@ from traitlets.config import Config
 from course.progress import FILE_VARIABLE
 from course.stills import LIVE_VIEW, NO_PICTURE, drop_live_views
 from course.syllabus import notebooks
+from course.tailoring import OWN_CODE
 from tictactoe.files import write_atomically
 
 METADATA = {
@@ -27,6 +28,7 @@ METADATA = {
 # "jupyter" folds away a saved output that would give away a prediction. Running the cell opens it.
 # "still" is code for the picture to store, where a view begins too empty to show what is described.
 KEPT_CELL_METADATA = ("exercise", "jupyter", "still", "tags")
+STAND_IN = "Our solution, not your code. "
 CELL_SECONDS = 300
 # Without it, each kernel prints a warning.
 ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
@@ -66,9 +68,8 @@ def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     posed = [(cell, cell.source) for cell in notebook.cells if "still" in cell.metadata]
     for cell, source in posed:
-        cell.source = (
-            f"{source}\n__import__('widgets.live.view').live.view.as_still({cell.metadata.still})"
-        )
+        arguments = f"{cell.metadata.still}, {STAND_IN if OWN_CODE.search(source) else ''!r}"
+        cell.source += f"\n__import__('widgets.live.view').live.view.as_still({arguments})"
     execute(notebook)
     for cell, source in posed:
         cell.source = source

@@ -1,139 +1,115 @@
-"""Export the lessons as linked HTML pages that need no network."""
+"""Export a front page and the lessons, as linked HTML pages that need no network."""
 
 from __future__ import annotations
 
 import argparse
-import base64
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from xml.etree import ElementTree
 
 import nbformat
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
 from course.commands import options_of
+from course.front_game import perfect_play
 from course.pages import page
 from course.syllabus import notebooks
+from course.tailoring import Cell, inert, needs_of, without
+from tictactoe.extras import NAMES
 from tictactoe.files import write_atomically
-from widgets.drawing.svg import escape, tag
-from widgets.live.view import STILL
+from widgets.drawing.picture import Picture
+from widgets.drawing.theme import PALETTE
 
-STYLE = f"""
-.prompt, .anchor-link {{ display: none }}
-figure {{ margin: 14px 0 }}
-figcaption {{ font-size: 0.9em }}
-figcaption > * {{ display: block }}
-figcaption small {{ opacity: 0.8 }}
-/* A picture shrinks to fit a phone. A tap gives it its full size, and it then scrolls. */
-.wide {{ display: block; position: relative; overflow-x: auto }}
-.wide input {{ position: absolute; opacity: 0 }}
-.wide input:checked + img {{ max-width: none }}
-.wide input:focus-visible + img {{ outline: 2px solid; outline-offset: -2px }}
-.enlarge {{ display: none; font-size: 0.8em; opacity: 0.8 }}
-@media (max-width: 600px) {{ .enlarge {{ display: block }} }}
-.live {{ padding: 2px 16px; border-radius: 8px; background: #009e7318 }}
-.button {{ display: inline-block; padding: 8px 18px; border-radius: 6px; font-weight: 600;
-  background: #006a4e; color: #fff; text-decoration: none }}
-figure > a {{ display: block; width: fit-content; font-size: 0.9em }}
-.input_area pre {{ margin: 8px 0; padding: 8px 10px; border-radius: 6px; background: #8881 }}
-nav {{ display: flex; flex-wrap: wrap; gap: 6px 18px; padding: 10px 0; font-size: 0.9em }}
-blockquote {{ margin-left: 0; padding-left: 14px; border-left: 4px solid #8886 }}
-{HtmlFormatter(style="xcode", nobackground=True).get_style_defs(".highlight")}
-@media (prefers-color-scheme: dark) {{
-{HtmlFormatter(style="github-dark", nobackground=True).get_style_defs(".highlight")}
-}}
-"""
-READING_COPY = (
-    "<p><i>This is a copy to read. To play the boards and do the exercises, open the course in"
-    " JupyterLab.</i></p>"
+COURSE = "Game AI, through tic-tac-toe"
+TEMPLATES = Environment(
+    loader=PackageLoader("course"), autoescape=select_autoescape(), undefined=StrictUndefined
 )
+# What a check's card and a lesson's imports say to someone who has a kernel.
+ADVICE = r" Replace <code>raise.*?cells\.|For the solution, run .*? cell\.| Run this, and read on\."
+WAITING = "Waiting for your function", "interactive(", "HBox("
 
 
-LIVE_COPY = """<div class="live">
-<p><a class="button" href="{0}">Play this lesson</a></p>
-<p>Or read it here. There is nothing to install, and no account. Your work is kept in this browser
-alone: choose <b>File ▸ Download</b> to keep a copy, or to hand it in.</p></div>"""
-ENLARGING = """<label class="wide"><input type="checkbox" aria-label="Full size">{}</label>
-<div class="enlarge">Tap the picture to enlarge it.</div>"""
-PHONE_PIXELS = 360
-PICTURE_PARTS = "data-title", "data-legend", "data-body", "aria-label"
+def _render(template: str, **values: object) -> str:
+    return TEMPLATES.get_template(template).render(course=COURSE, **values)
 
 
-def _page_name(notebook: str) -> str:
-    return "index.html" if notebook.startswith("00") else notebook.replace(".ipynb", ".html")
+def _pictures(cell: Cell) -> Iterable[Picture]:
+    drawn = (output.get("data", {}).get("image/svg+xml", "") for output in cell.get("outputs", []))
+    return filter(None, map(Picture.parse, drawn))
 
 
-def _image(data: str, alt: str, is_wide: bool) -> str:
-    image = tag("img", src=f"data:{data}", alt=alt)
-    return ENLARGING.format(image) if is_wide else image
+def _bare(picture: Picture) -> Picture:
+    """Its title and legend go in the page's text, which a narrow page can wrap."""
+    return replace(inert(picture), title="", legend="", description=inert(picture).alt)
 
 
-def _figure(markup: str, live: str) -> str:
-    """A stored picture, with its title and legend as text, which a narrow page can wrap."""
-    root = ElementTree.fromstring(markup)
-    title, legend, box, alt = map(root.attrib.__getitem__, PICTURE_PARTS)
-    width, height = box.split()[2:]
-    root.attrib |= {"viewBox": box, "width": width, "height": height}
-    data = base64.b64encode(ElementTree.tostring(root, "utf-8")).decode()
-    words = alt.removesuffix(STILL).strip()
-    image = _image(f"image/svg+xml;base64,{data}", words, float(width) > PHONE_PIXELS)
-    link = f'<a href="{live}">Open this live</a>' * bool(live and alt.endswith(STILL))
-    caption = f"<figcaption><b>{escape(title)}</b><small>{escape(legend)}</small></figcaption>"
-    return f"<figure>{caption}{image}{link}</figure>"
+class Lesson:
+    def __init__(self, path: Path, live: str) -> None:
+        self._notebook = notebook = nbformat.read(path, as_version=4)
+        self.number, self.page, self.cover = path.name[:2], f"{path.stem}.html", f"{path.stem}.svg"
+        self.live = live.format(number=self.number, name=path.name)
+        heading, question = notebook.cells[0].source.split("\n\n")[:2]
+        self.title, self.question = heading.lstrip("# "), question.strip("*")
+        self.is_project = "Project:" in self.title
+        self.needs = {"torch", "numba"} & set().union(*map(needs_of, notebook.cells))
+        covers = [cell for cell in notebook.cells if "cover" in cell.metadata.get("tags", [])]
+        self.picture = next(each for cell in covers + notebook.cells for each in _pictures(cell))
+        notebook.cells = without(notebook.cells, ["kernel", *NAMES])
+
+    def _figure(self, cell: Cell, data: dict[str, str]) -> dict[str, str]:
+        if picture := Picture.parse(data.get("image/svg+xml", "")):
+            live = self.live if picture.footnote and not needs_of(cell) else ""
+            shown = _render("figure.html", picture=inert(picture), bare=_bare(picture), live=live)
+            return {"text/html": shown}
+        if png := data.get("image/png"):
+            titled = re.search(r'title\(\s*"([^"]+)', cell["source"])
+            return {"text/html": _render("plot.html", png=png, title=titled[1] if titled else "")}
+        return data
+
+    def body(self) -> str:
+        formulas = list[str]()
+
+        # nbconvert leaves formulas to MathJax, on the network. Browsers draw MathML by themselves.
+        def set_aside(found: re.Match[str]) -> str:
+            formulas.append(convert(found[2], display="block" if found[1] == "$$" else "inline"))
+            return f"FORMULA{len(formulas) - 1}HERE"
+
+        for cell in self._notebook.cells:
+            if cell.cell_type == "markdown":
+                text = re.sub(r"(\$\$?)([^$]+)\1", set_aside, cell.source)
+                cell.source = re.sub(r"(\]\(\d\d-[\w-]+)\.ipynb\)", r"\1.html)", text)
+            for output in (output for output in cell.get("outputs", []) if "data" in output):
+                is_waiting = output.data["text/plain"].startswith(WAITING)
+                output.data = {"text/html": ""} if is_waiting else self._figure(cell, output.data)
+        html, _ = HTMLExporter(template_name="basic").from_notebook_node(self._notebook)
+        html = re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)
+        # On a phone these scroll, so the keyboard must reach them.
+        html = re.sub(r'<(pre|table|math(?=[^>]*"block"))', r'<\1 tabindex="0"', html)
+        return re.sub(ADVICE, "", html)
 
 
-def _body(path: Path, live: str) -> tuple[str, str]:
-    """A lesson's title, and its cells as HTML."""
-    notebook, formulas = nbformat.read(path, as_version=4), list[str]()
+def export(folder: Path, live: str = "", prefetch: Iterable[str] = ()) -> list[Path]:
+    """`live` is where a lesson runs, given its `{number}` and its file's `{name}`.
 
-    # nbconvert leaves formulas to MathJax, on the network. Browsers draw MathML by themselves.
-    def set_aside(found: re.Match[str]) -> str:
-        formulas.append(convert(found[2], display="block" if found[1] == "$$" else "inline"))
-        return f"FORMULA{len(formulas) - 1}HERE"
-
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if "data-body" in (markup := output.get("data", {}).get("image/svg+xml", "")):
-                output.data = {"text/html": _figure(markup, live)}
-            elif png := output.get("data", {}).get("image/png"):
-                titled = re.search(r'title\(\s*"([^"]+)', cell.source)
-                alt = f"A plot. {titled[1] if titled else ''}".strip()
-                output.data = {"text/html": _image(f"image/png;base64,{png}", alt, True)}
-        if cell.cell_type == "markdown":
-            text = re.sub(r"(\$\$?)([^$]+)\1", set_aside, cell.source)
-            cell.source = re.sub(
-                r"\]\((\d\d-[\w-]+\.ipynb)\)", lambda m: f"]({_page_name(m[1])})", text
-            )
-    html, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
-    title = notebook.cells[0].source.partition("\n")[0].lstrip("# ")
-    html = re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)
-    # On a phone these scroll, so the keyboard must reach them.
-    return title, re.sub(r'<(pre|table|math(?=[^>]*"block"))', r'<\1 tabindex="0"', html)
-
-
-def export(folder: Path, live: str = "") -> list[Path]:
-    """`live` is where a lesson runs, given its `{number}` and its file's `{name}`."""
+    The front page fetches the addresses in `prefetch` while its reader plays.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    addresses = {
-        _page_name(path.name): live.format(number=path.name[:2], name=path.name)
-        for path in notebooks()
-    }
-    lessons = {
-        name: _body(path, addresses[name])
-        for name, path in zip(addresses, notebooks(), strict=True)
-    }
-    names = list(lessons)
-    for index, (name, (title, body)) in enumerate(lessons.items()):
-        nearby = dict.fromkeys([names[0], *names[max(0, index - 1) : index + 2]])
-        links = (f'<a href="{to}">{escape(lessons[to][0])}</a>' for to in nearby if to != name)
-        nav = "".join(links)
-        top, foot = (tag("nav", "", nav, aria_label=name) for name in ("Lessons", "Read on"))
-        notice = LIVE_COPY.format(addresses[name]) if live else READING_COPY
-        whole = f"{top}<main>{notice}{body}</main>{foot}"
-        write_atomically(folder / name, page(title, whole, STYLE))
-    return [folder / name for name in names]
+    lessons, style = [Lesson(path, live) for path in notebooks()], _render("site.css")
+    front = _render("front.html", lessons=lessons, game=perfect_play(), prefetch=[*prefetch])
+    pages = {"index.html": page(COURSE, front, style + _render("front.css", palette=PALETTE))}
+    style += _render("lesson.css", formatter=HtmlFormatter)
+    for at, lesson in enumerate(lessons):
+        _bare(lesson.picture).save(folder / lesson.cover)
+        nearby = [each for each in lessons[max(0, at - 1) : at + 2] if each is not lesson]
+        body = _render("lesson.html", lesson=lesson, nearby=nearby)
+        pages[lesson.page] = page(lesson.title, body, style)
+    for name, text in pages.items():
+        write_atomically(folder / name, text)
+    return [folder / name for name in pages]
 
 
 def main() -> None:

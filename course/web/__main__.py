@@ -15,6 +15,7 @@ from course import site
 from course.commands import options_of
 from course.launcher.folder import edition
 from course.syllabus import notebooks
+from course.tailoring import for_a_browser
 from course.web import runtime, tools
 
 # It also shows that a folder is an earlier build, which may be replaced.
@@ -65,10 +66,12 @@ def build(out: Path, full_pyodide: Path | None = None) -> None:
         source, built, kernel = (Path(scratch, name) for name in ("source", "built", "kernel"))
         packages = runtime.write(kernel, full_pyodide)
         (source / "files").mkdir(parents=True)
+        lacking = ["torch", "numba"] if full_pyodide else ["torch", "numba", "matplotlib"]
         editions = {path.name: edition(path) for path in notebooks()}
         for path in notebooks():
             # Read so, each output's lines are joined, which JupyterLite does not do.
             notebook = nbformat.read(path, as_version=4)
+            notebook.cells = for_a_browser(notebook.cells, lacking)
             notebook.metadata["course"] = {"lesson": path.name, "edition": editions[path.name]}
             _write_json(source / "files" / path.name, notebook)
         build_lite(source, built, packages)
@@ -77,8 +80,13 @@ def build(out: Path, full_pyodide: Path | None = None) -> None:
         _append(built / "lab/index.html", '<script type="module" src="../course.js"></script>')
         _write_json(built / EDITIONS, {"version": 1, "editions": editions})
         (built / ".nojekyll").touch()
+        python = [
+            path.relative_to(built).as_posix()
+            for path in sorted((built / "static/pyodide").iterdir())
+            if path.suffix != ".whl" or path.name.split("-")[0].replace("_", "-") in packages
+        ]
         # In one workspace, each link would also reopen every earlier lesson, and start its kernel.
-        site.export(built, live="lab/index.html?workspace={number}&amp;path={name}")
+        site.export(built, "lab/index.html?workspace={number}&path={name}", python)
         # JupyterLite reads settings from the page above its own, which is now the front page.
         _append(
             built / "index.html",

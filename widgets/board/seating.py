@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tictactoe.agents.base import Player
-from tictactoe.agents.specs import as_player
+from tictactoe.agents.specs import as_player, make_agent
 from tictactoe.errors import quote
+from tictactoe.extras import has
 from tictactoe.game.board import OTHER, Board
 from tictactoe.game.state import OUTCOME_TOO_SOON, State, require_state
 from tictactoe.notices import notify
@@ -78,5 +79,8 @@ def play(
         others if isinstance(others, Iterable) and not isinstance(others, str) else [others]
     ):
         offer(agent)
+    if "solver" in (opponent, player) and not has("numba"):
+        # It may be unable to make any move, and then there should be no board.
+        make_agent("solver").require_suited(board)
     view = BoardView if isinstance(board, Board) else AnyGameView
     return view(Table(board, choices, seats, seed), bool(scores), strongest)

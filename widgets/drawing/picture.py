@@ -5,8 +5,10 @@ from __future__ import annotations
 import base64
 import math
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 from tictactoe.errors import explain, is_refusal, own_line, quote, raiser_of
 from tictactoe.files import write_atomically
@@ -63,7 +65,7 @@ class Picture:
         content = svg.moved(MARGIN, MARGIN, picture.body)
         parts = {}
         if not live:
-            # So that a narrow page can set the words as text, and show the body alone.
+            # So that `parse` can take the words and the body apart again.
             box = 0, picture.top, self.width + 2 * MARGIN, self.height + 2 * MARGIN
             parts = {"data_title": self.title, "data_legend": self.legend}
             parts["data_body"] = " ".join(map(svg.number, box))
@@ -82,6 +84,18 @@ class Picture:
             **parts,
         )
 
+    @classmethod
+    def parse(cls, markup: str) -> Picture | None:
+        """The picture whose `markup()` this is, if it is one of ours."""
+        parts = r'data-body=.*?<g transform="translate\(0 [\d.]+\)">(.*)</g>(.*)</g></svg>'
+        if not (found := re.search(parts, markup, re.DOTALL)):
+            return None
+        root = ElementTree.fromstring(markup).attrib
+        width, height = (float(side) - 2 * MARGIN for side in root["data-body"].split()[2:])
+        footnote = " ".join(ElementTree.fromstring(f"<g>{found[2]}</g>").itertext())
+        told = root["aria-label"].removeprefix(root["data-title"]).removesuffix(footnote).strip()
+        return cls(root["data-title"], found[1], width, height, root["data-legend"], told, footnote)
+
     def image(self) -> str:
         """As HTML that JupyterLab shows even in an untrusted notebook, where it hides SVG."""
         data = base64.b64encode(self.markup().encode()).decode()
@@ -93,9 +107,11 @@ class Picture:
             raise ValueError(f"a picture saves as .svg, not as {quote(os.fspath(path))}")
         write_atomically(Path(path), self.markup())
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+    def bundle(self, **_: object) -> dict[str, str]:
         html = BLANK_LINE + self.image()
         return {"text/plain": self.alt, "image/svg+xml": self.markup(), "text/html": html}
+
+    _repr_mimebundle_ = bundle
 
     def __repr__(self) -> str:
         return self.alt

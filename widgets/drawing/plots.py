@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from statistics import fmean
 
 from tictactoe.errors import quote
 from tictactoe.notices import notify
@@ -17,6 +18,8 @@ from widgets.drawing.picture import Picture
 # A colour and a dash pattern each, so that colour is never the only difference.
 PENS = [("good", None), ("alert", "8 5"), ("x", "2 5"), ("o", "12 5 2 5"), ("ink", "4 4")]
 LEFT = 58
+# At each x, a number, or one for each run of an experiment.
+Curve = Mapping[float, float | Iterable[float]]
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,12 @@ def _finite(value: object) -> float:
     return real_number("a point", value, -1e300, 1e300)
 
 
+def _runs(y: float | Iterable[float]) -> list[float]:
+    return [*map(_finite, y if isinstance(y, Iterable) else [y])] or [_finite(y)]
+
+
 def curves(
-    series: Mapping[str, Mapping[float, float]],
+    series: Mapping[str, Curve],
     x_label: str,
     y_label: str,
     log_x: bool = False,
@@ -63,11 +70,12 @@ def curves(
         isinstance(curve, Mapping) and curve for curve in series.values() or [None]
     ):
         raise ValueError(f'a line chart needs curves like {{"a": {{1: 5}}}}, not {quote(series)}')
-    points = {
-        str(name): sorted((_finite(x), _finite(y)) for x, y in curve.items())
+    runs = {
+        str(name): sorted((_finite(x), _runs(y)) for x, y in curve.items())
         for name, curve in series.items()
     }
-    xs, ys = zip(*(point for curve in points.values() for point in curve), strict=True)
+    points = {name: [(a, fmean(each)) for a, each in curve] for name, curve in runs.items()}
+    xs, ys = zip(*((a, b) for c in runs.values() for a, each in c for b in each), strict=True)
     if log_x and min(xs) <= 0:
         raise ValueError(f"a logarithmic axis needs numbers above 0, not {min(xs):g}")
     top, bottom, right = 24, 24 + size[1], LEFT + size[0]
@@ -87,6 +95,11 @@ def curves(
     by_height = sorted(enumerate(points.items()), key=lambda entry: entry[1][1][-1][1])
     for index, (name, curve) in by_height:
         colour, _ = pen = PENS[index % len(PENS)]
+        if any(len(each) > 1 for _, each in runs[name]):
+            edge = [(a, max(each)) for a, each in runs[name]]
+            edge += [(a, min(each)) for a, each in reversed(runs[name])]
+            corners = " ".join(f"{x(a):.1f},{y(b):.1f}" for a, b in edge)
+            body += svg.tag("polygon", colour, points=corners, opacity=0.2)
         body += _stroke([(x(a), y(b)) for a, b in curve], pen)
         if len(curve) <= 12:
             body += "".join(svg.tag("circle", colour, cx=x(a), cy=y(b), r=3) for a, b in curve)
@@ -98,14 +111,17 @@ def curves(
 
 
 def line_chart(
-    series: Mapping[str, Mapping[float, float]],
+    series: Mapping[str, Curve],
     title: str,
     x_label: str,
     y_label: str,
     *,
     log_x: bool = False,
 ) -> Picture:
-    """One named curve for each entry of `series`, which maps its x values to y values."""
+    """One named curve for each entry of `series`, which maps its x values to y values.
+
+    Where a y is a list of runs, the curve is their mean, and a band reaches from least to most.
+    """
     plot = curves(series, x_label, y_label, log_x)
     return Picture(title, plot.body, plot.width, plot.height, "", plot.description)
 

@@ -35,8 +35,8 @@ def _read(*names: str) -> str:
     return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
 
 
-def as_still(picture: Picture) -> Picture:
-    return replace(picture, footnote=STILL)
+def as_still(picture: Picture, lead: str = "") -> Picture:
+    return replace(picture, title=lead + picture.title, footnote=STILL)
 
 
 class LiveView(anywidget.AnyWidget):
