@@ -17,6 +17,7 @@ from pygments.formatters import HtmlFormatter
 from course.commands import options_of
 from course.front_game import perfect_play
 from course.pages import page
+from course.stills import NO_PICTURE
 from course.syllabus import notebooks
 from course.tailoring import Cell, inert, needs_of, without
 from tictactoe.extras import NAMES
@@ -30,7 +31,8 @@ TEMPLATES = Environment(
 )
 # What a check's card and a lesson's imports say to someone who has a kernel.
 ADVICE = r" Replace <code>raise.*?cells\.|For the solution, run .*? cell\.| Run this, and read on\."
-WAITING = "Waiting for your function", "interactive(", "HBox("
+# An output that waits for the reader's code, or for widgets.
+WAITING = f"Waiting for your function|{re.escape(NO_PICTURE)}"
 
 
 def _render(template: str, **values: object) -> str:
@@ -83,7 +85,7 @@ class Lesson:
                 text = re.sub(r"(\$\$?)([^$]+)\1", set_aside, cell.source)
                 cell.source = re.sub(r"(\]\(\d\d-[\w-]+)\.ipynb\)", r"\1.html)", text)
             for output in (output for output in cell.get("outputs", []) if "data" in output):
-                is_waiting = output.data["text/plain"].startswith(WAITING)
+                is_waiting = re.search(WAITING, str(output.data))
                 output.data = {"text/html": ""} if is_waiting else self._figure(cell, output.data)
         html, _ = HTMLExporter(template_name="basic").from_notebook_node(self._notebook)
         html = re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)

@@ -1,5 +1,7 @@
 """An installed course on a machine that lacks PyTorch, numba and matplotlib."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -7,6 +9,8 @@ from course.exercises import puzzle
 from course.launcher.lab import jupyter_environment
 from course.refresh import execute
 from course.syllabus import notebooks
+from course.tailoring import needs_of
+from tictactoe.extras import NAMES
 from widgets import play
 from widgets.display import picture_of
 
@@ -24,23 +28,39 @@ def told(cell):
 
 
 @pytest.mark.slow
-def test_lesson_09_shows_its_stored_results(lacking):
-    notebook = nbformat.read(notebooks()[9], 4)
+@pytest.mark.parametrize(
+    "lesson", [9, 10, *(pytest.param(n, marks=pytest.mark.thorough) for n in (7, 8, 11, 16))]
+)
+def test_just_the_marked_cells_cannot_run_and_each_says_so_once(lacking, lesson):
+    notebook = nbformat.read(notebooks()[lesson], 4)
     execute(notebook)
-    assert told(notebook.cells[1]).startswith("Finished: 20,000")
-    assert told(notebook.cells[1]).endswith("needs PyTorch. To run it, run `pip install torch`.")
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        needs = [NAMES[name] for name in needs_of(cell) if name in NAMES]
+        assert re.findall(r"cell needs (\w+)", told(cell)) == needs, cell.source
+        assert not (needs and "make it live" in str(cell.outputs)) and "stderr" not in str(
+            cell.outputs
+        )
+    if lesson == 9:
+        assert told(notebook.cells[1]).startswith("Finished: 20,000")
+        assert told(notebook.cells[1]).endswith(
+            "needs PyTorch. To run it, run `pip install torch`."
+        )
+    if lesson == 10:
+        assert "against mcts:5000" in told(notebook.cells[1])
 
 
 def test_cells_otherwise_run_as_ever(lacking):
     cells = {
         "from __future__ import annotations\nimport matplotlib.pyplot as plt\nkept = 5": "line_chart",
         "kept + 1": "6",
-        "for kept in [7]:\n    print(kept)\n    plt.plot()": "7\n Part of this cell needs matplotlib",
+        "for kept in [7]:\n    print(kept)\n    plt.plot()": "7\n This cell needs matplotlib",
         "kept;": "",
         "from course.exercises import once_written\nwith once_written():\n    plt.plot()": "line_chart",
         "from ipywidgets import interact\ninteract(lambda k: plt.plot(k), k=1);": "line_chart",
         "from tictactoe import *\nmake_agent('mcts-fast:90000')(Board()) and None": "5,000 iterations",
         "solve(Board(Rules.connect_four()))": "needs numba",
+        "from widgets import play\nplay('solver', Board(Rules.connect_four()))": "needs numba",
+        "play('solver')": "against solver",
     }
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     execute(notebook)

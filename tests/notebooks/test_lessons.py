@@ -88,7 +88,8 @@ def test_with_a_plain_answer_a_project_runs_to_its_plot(path):
         cell.source = re.sub(r"seed in range\(\d\)", "seed in [0]", cell.source)
         cell.source = re.sub(r"^check\(.*", "", cell.source)
     execute(notebook)
-    assert any("image/png" in output.get("data", {}) for output in outputs(notebook))
+    (experiment,) = (cell for cell in notebook.cells if "results = {}" in cell.source)
+    assert {"image/png", "image/svg+xml"} & experiment.outputs[-1].data.keys()
     assert not re.search("Waiting for your|This stopped with|stderr", str(outputs(notebook)))
 
 
