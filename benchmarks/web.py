@@ -1,71 +1,96 @@
-"""The browser edition's first visit, beside a bare JupyterLite's. It needs Chromium."""
+"""From a lesson's link to its first view answering, beside a bare JupyterLite. It needs Chromium."""
 
 from __future__ import annotations
 
 import gzip
 import json
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import nbformat
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.measuring import Result
+from benchmarks.measuring import Result, released
 from course.refresh import METADATA
-from course.syllabus import FIRST_PAGE
+from course.syllabus import FIRST_PAGE, notebooks
 from course.web.__main__ import build, build_lite
-from tests.browser.lab import CHROMIUM, FLAGS, marks, settled, square
-from tests.browser.lite import serving, student
+from tests.browser.lab import CHROMIUM, FLAGS, square
+from tests.browser.lite import LiteNotebook, serving, student
 
+RELEASE = "d6e5c21"
 ROUNDS = 3
+MOST = 1.2
 
 
 def _bare(course: Path, source: Path, out: Path) -> None:
-    """An empty notebook, and a kernel that has only what it cannot start without."""
+    """Empty notebooks, and a kernel that has only what it cannot start without."""
     (source / "files").mkdir(parents=True)
-    nbformat.write(nbformat.v4.new_notebook(metadata=METADATA), source / "files" / FIRST_PAGE)
+    for path in notebooks():
+        nbformat.write(nbformat.v4.new_notebook(metadata=METADATA), source / "files" / path.name)
     lock = json.loads((course / "static/pyodide/pyodide-lock.json").read_bytes())
     ours = {"tictactoe-course", "anywidget", "ipywidgets", "graphviz", "psygnal", "numpy"}
     build_lite(source, out, [name for name in lock["packages"] if name not in ours])
-    shutil.copytree(course / "static/pyodide", out / "static/pyodide")
-    shutil.copy(out / "static/pyodide/pyodide.mjs", out / "static/pyodide/boot.mjs")
+    kernel = shutil.copytree(course / "static/pyodide", out / "static/pyodide")
+    (kernel / "boot.js").write_text(
+        'import createPyodideModule from "./pyodide.asm.js"; import * as own from "./pyodide.js";'
+        "export const loadPyodide = (given) => own.loadPyodide({ ...given, createPyodideModule });"
+    )
 
 
-def _first_visit(browser: Any, site: Path, plays: bool) -> tuple[float, float]:
+def _seconds(notebook: LiteNotebook, site: str) -> float:
+    page = notebook.page
+    page.goto("about:blank")
+    began = time.perf_counter()
+    notebook.follow_link(FIRST_PAGE)
+    if site != "course":
+        notebook.wait_until_idle()
+    if site == RELEASE:
+        notebook.run(1)
+    if site != "bare":
+        # These look at every frame. A locator looks less and less often.
+        page.wait_for_function("document.querySelector('.ttt-view .hotspot')")
+        square(notebook.views.first, 1).dispatch_event("click")
+        page.wait_for_function("""document.querySelector('.hotspot[aria-label*=", O"]')""")
+    return time.perf_counter() - began
+
+
+def _visit(browser: Browser, site: Path, earlier: list[Path]) -> tuple[float, float]:
     """Seconds, and megabytes as a host that compresses would send them."""
-    with serving(site) as (url, requested), student(browser, url) as visit:
-        began = time.perf_counter()
-        notebook = visit(FIRST_PAGE)
-        if plays:
-            notebook.run(1)
-            square(board := settled(notebook.views.first), 1).click()
-            assert "O" in marks(settled(board))
-        seconds = time.perf_counter() - began
+    with serving(site, knows_mjs=True) as (url, requested), student(browser, url) as visit:
+        notebook = visit.notebook
+        for path in earlier:
+            visit(path.name, needs_kernel=False).save()
+            notebook.page.wait_for_timeout(1000)  # JupyterLab notes its layout after a pause.
+        seconds = _seconds(notebook, site.name)
     files = [path for path in map(Path, set(requested)) if path.is_file()]
     return seconds, sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) / 1e6
 
 
+def _against(when: str, ours: float, before: float, bare: float) -> Iterator[Result]:
+    what = f"From the link to the first move answered, {when}, against a bare kernel's start"
+    measured = f"{ours / bare:.2f}× ({ours:.1f} s against {bare:.1f} s)"
+    yield Result(what, measured, f"at most {MOST}×", ours <= MOST * bare)
+    yield Result(f"The same in {RELEASE}", f"{before / bare:.2f}× ({before:.1f} s)")
+
+
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        course, source, bare = (Path(scratch, name) for name in ("course", "source", "bare"))
+        course, old, bare = sites = [Path(scratch, name) for name in ("course", RELEASE, "bare")]
         build(course)
-        _bare(course, source, bare)
+        _bare(course, Path(scratch, "source"), bare)
+        command = [sys.executable, "-m", "course.web", "--out", str(old)]
+        subprocess.run(command, cwd=released(RELEASE, Path(scratch, "old")), stdout=2, check=True)
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        visits = [_first_visit(browser, site, site == course) for site in [course, bare] * ROUNDS]
-        (ours, size), (theirs, _) = min(visits[::2]), min(visits[1::2])
+        rounds = [[_visit(browser, site, []) for site in sites] for _ in range(ROUNDS)]
+        (ours, size), (before, _), (theirs, _) = map(min, zip(*rounds, strict=True))
         yield Result("Sent before the first move", f"{size:.1f} MB", "at most 15 MB", size <= 15)
-        yield Result(
-            "From the link to the first move answered, against a bare kernel's start",
-            f"{ours / theirs:.1f}× ({ours:.1f} s against {theirs:.1f} s)",
-            "at most 3×",
-            ours <= 3 * theirs,
-        )
-        with serving(course) as (url, requested):
-            browser.new_page().goto(url)
-        size = len(gzip.compress((course / "index.html").read_bytes())) / 1000
-        measured = f"{len(requested)} request, {size:.0f} KB"
-        yield Result("The front page", measured, "one request", len(requested) == 1)
+        yield from _against("on a first visit", ours, before, theirs)
+        # The bare site would reopen its notebooks too, so its first visit stays the yardstick.
+        others = [path for path in notebooks() if path.name != FIRST_PAGE]
+        ours, before = (_visit(browser, site, others)[0] for site in (course, old))
+        yield from _against("after every other lesson", ours, before, theirs)

@@ -21,9 +21,24 @@ from course.web import runtime, tools
 # It also shows that a folder is an earlier build, which may be replaced.
 EDITIONS = "course-editions.json"
 SETTINGS = {
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+    "@jupyterlab/notebook-extension:tracker": {
+        "windowingMode": "none",
+        "autoStartDefaultKernel": True,
+        "kernelShutdown": True,
+    },
+    # With this margin JupyterLab never asks "File Changed". page/saving.js keeps both versions.
+    "@jupyterlab/docmanager-extension:plugin": {
+        "autosaveInterval": 2,
+        "lastModifiedCheckMargin": 10**15,
+    },
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+}
+PAGE = {
+    "federated_extensions": [{"name": "course", "load": "entry.js", "extension": "plugins"}],
+    "disabledExtensions": ["@jupyterlab/notebook-extension:cell-executor"],
+    # A remembered layout would reopen every earlier lesson, each with a Python of its own.
+    "enableMemoryStorage": True,
+    "workspacesStorageDrivers": ["memoryStorageDriver"],
 }
 
 
@@ -38,15 +53,13 @@ def _append(page: Path, markup: str) -> None:
 def build_lite(source: Path, out: Path, packages: list[str]) -> None:
     """JupyterLite, with the notebooks in `source`/files and a kernel in `out`/static/pyodide."""
     kernel = {
-        "pyodideUrl": "./static/pyodide/boot.mjs",
+        "pyodideUrl": "./static/pyodide/boot.js",
         "disablePyPIFallback": True,
         "loadPyodideOptions": {"packages": packages},
     }
     options = {
         "appName": "Game AI",
         "exposeAppInBrowser": True,
-        # Students' work is kept under this name. It must never change.
-        "contentsStorageName": "tictactoe-course",
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
     }
     lite = {"jupyter-lite-schema-version": 0, "jupyter-config-data": options}
@@ -59,6 +72,15 @@ def build_lite(source: Path, out: Path, packages: list[str]) -> None:
     )
 
 
+def _add_page(built: Path) -> None:
+    page = shutil.copytree(runtime.HERE / "page", built / "extensions/course")
+    fflate = tools.npm_package("fflate", *tools.NPM["fflate"])
+    shutil.copy(fflate / "esm/browser.js", page / "fflate.js")
+    lite = json.loads((built / "lab/jupyter-lite.json").read_bytes())
+    lite["jupyter-config-data"] |= PAGE
+    _write_json(built / "lab/jupyter-lite.json", lite)
+
+
 def build(out: Path, full_pyodide: Path | None = None) -> None:
     if out.exists() and not (out / EDITIONS).exists() and (out.is_file() or any(out.glob("[!.]*"))):
         raise ValueError(f"{str(out)!r} has other things in it: --out needs a folder of its own")
@@ -67,26 +89,25 @@ def build(out: Path, full_pyodide: Path | None = None) -> None:
         packages = runtime.write(kernel, full_pyodide)
         (source / "files").mkdir(parents=True)
         lacking = ["torch", "numba"] if full_pyodide else ["torch", "numba", "matplotlib"]
-        editions = {path.name: edition(path) for path in notebooks()}
+        editions, firsts = {path.name: edition(path) for path in notebooks()}, []
         for path in notebooks():
             # Read so, each output's lines are joined, which JupyterLite does not do.
             notebook = nbformat.read(path, as_version=4)
             notebook.cells = for_a_browser(notebook.cells, lacking)
             notebook.metadata["course"] = {"lesson": path.name, "edition": editions[path.name]}
             _write_json(source / "files" / path.name, notebook)
+            firsts.append(next(cell.source for cell in notebook.cells if cell.cell_type == "code"))
         build_lite(source, built, packages)
         shutil.move(kernel, built / "static/pyodide")
-        shutil.copy(runtime.HERE / "page.js", built / "course.js")
-        _append(built / "lab/index.html", '<script type="module" src="../course.js"></script>')
-        _write_json(built / EDITIONS, {"version": 1, "editions": editions})
+        _add_page(built)
+        _write_json(built / EDITIONS, {"version": 1, "editions": editions, "first_cells": firsts})
         (built / ".nojekyll").touch()
         python = [
             path.relative_to(built).as_posix()
             for path in sorted((built / "static/pyodide").iterdir())
             if path.suffix != ".whl" or path.name.split("-")[0].replace("_", "-") in packages
         ]
-        # In one workspace, each link would also reopen every earlier lesson, and start its kernel.
-        site.export(built, "lab/index.html?workspace={number}&path={name}", python)
+        site.export(built, "lab/index.html?path={name}", python)
         # JupyterLite reads settings from the page above its own, which is now the front page.
         _append(
             built / "index.html",

@@ -92,7 +92,9 @@ def matplotlib_from(full: Path) -> dict[str, dict[str, Any]]:
 
 def write(folder: Path, full: Path | None) -> list[str]:
     """Returns the packages that a kernel loads as it starts."""
-    pyodide, viz = (tools.npm_package(name, *pin) for name, pin in tools.NPM.items())
+    pyodide, viz = (
+        tools.npm_package(name, *tools.NPM[name]) for name in ("pyodide", "@viz-js/viz")
+    )
     extensions = tools.builder() / "share/jupyter/labextensions"
     own = (extensions / "@jupyterlite/pyodide-kernel-extension/static/pypi").glob("*.whl")
     borrowed = matplotlib_from(full) if full else {}
@@ -100,11 +102,12 @@ def write(folder: Path, full: Path | None) -> list[str]:
     for path in (
         *(pyodide / name for name in PYODIDE_FILES),
         viz / "dist/viz.js",
-        HERE / "boot.mjs",
+        HERE / "boot.js",
         *tools.kernel_wheels(),
         *(wheel for wheel in own if not wheel.name.startswith("widgetsnbextension")),
     ):
-        shutil.copy(path, folder)
+        # Some hosts have no type for .mjs, and a browser refuses a module that comes without one.
+        shutil.copy(path, folder / path.name.replace(".mjs", ".js"))
     # The kernel insists on jedi, which is 5 MB. An empty one leaves IPython's simpler completion.
     for name, content in (_course(), _wheel("jedi", {})):
         (folder / name).write_bytes(content)

@@ -29,6 +29,7 @@ KERNEL = f"""asttokens==3.0.2 comm==0.2.3 decorator==5.3.2 executing==2.3.0 grap
 NPM = {
     "pyodide": (PYODIDE, "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"),
     "@viz-js/viz": ("3.31.0", "7dc0189874849cca2fed7cbe88bf334cd0e6e012db16657794a812ad6f2b8c70"),
+    "fflate": ("0.8.2", "61fd5061e2fc8e5e3e3129f7f2fec7bd78a313e1bf4becbf1cc1cc9998d141dc"),
 }
 
 

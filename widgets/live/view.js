@@ -47,14 +47,20 @@ function render({ model, el }) {
   let silence = null;
 
   function send(action, value, more) {
-    awaited = String(Math.random());
-    silence ??= setTimeout(() => (problem.textContent = NO_KERNEL), SILENCE_MILLISECONDS);
+    awaited = (action === "ping" && awaited) || String(Math.random());
+    silence ??= setInterval(askAgain, SILENCE_MILLISECONDS);
     root.ariaBusy = "true";
     try {
       model.send({ action, value, token: awaited, ...more });
     } catch {
       problem.textContent = NO_KERNEL;
     }
+  }
+
+  // JupyterLite drops the presses that wait behind a cell that fails. The view must not wait for ever.
+  function askAgain() {
+    problem.textContent = NO_KERNEL;
+    send("ping");
   }
 
   // A click counts only on the picture that Python knows about, and one at a time.
@@ -78,7 +84,7 @@ function render({ model, el }) {
   function update() {
     screen = model.get("_shown");
     if (screen.answered === awaited) {
-      clearTimeout(silence);
+      clearInterval(silence);
       awaited = silence = null;
     }
     const isSettled = !screen.busy && awaited === null;
@@ -103,7 +109,7 @@ function render({ model, el }) {
     model.off("change:_shown", update);
     for (const watcher of watchers) watcher.disconnect();
     stepper.pause();
-    clearTimeout(silence);
+    clearInterval(silence);
   };
 }
 

@@ -1,18 +1,23 @@
 // JupyterLite loads this in Pyodide's place. It adds what tictactoe/browser.py needs.
-import { loadPyodide as load } from "./pyodide.mjs";
+import createPyodideModule from "./pyodide.asm.js";
+import { loadPyodide as load } from "./pyodide.js";
 import { instance } from "./viz.js";
 
 const SIGALRM = 14;
+// Each import looks in the working folder, and a look in the student's must ask the page and wait.
 const STARTUP = `
 get_ipython().Completer.use_jedi = False
-__import__("course.absent").absent.install()
+with __import__("contextlib").chdir("/tmp"):
+    __import__("course.absent").absent.install()
 `;
 
 export async function loadPyodide(options) {
   const env = { ...options.env, PYTHONSTARTUP: "/tmp/startup.py" };
   // Graphviz starts asynchronously, so it must be ready before Python can call it.
-  const [pyodide, viz] = await Promise.all([load({ ...options, env }), instance()]);
+  const [pyodide, viz] = await Promise.all([load({ ...options, env, createPyodideModule }), instance()]);
   pyodide.FS.writeFile(env.PYTHONSTARTUP, STARTUP);
+  // For the same reason. IPython puts the working folder back, once it has been imported itself.
+  pyodide.pyimport("sys").path.remove("");
 
   // Python polls this for a signal's number. As a getter it is a timer, and needs no shared memory,
   // which a plain static host cannot allow.

@@ -1,0 +1,66 @@
+// What the launcher and the server do for the installed course, done in JupyterLite's page.
+
+import { offerNewEdition } from "./editions.js";
+import { require, tell } from "./lab.js";
+import { copyEarlierWork, download, restoreUploads } from "./moving.js";
+import { runFirstCell, runWhenReady, startPython } from "./running.js";
+import { guard, watchSaves } from "./saving.js";
+import { Store } from "./store.js";
+
+const { IDocumentWidgetOpener } = await require("@jupyterlab/docmanager");
+const { IDefaultFileBrowser } = await require("@jupyterlab/filebrowser");
+const { INotebookCellExecutor, INotebookTracker } = await require("@jupyterlab/notebook");
+const { IDefaultDrive } = await require("@jupyterlab/services");
+const { ToolbarButton, downloadIcon } = await require("@jupyterlab/ui-components");
+const { IServiceWorkerManager } = await require("@jupyterlite/apputils");
+
+const NARROW_PIXELS = 900;
+const linked = new URLSearchParams(location.search).get("path");
+
+async function startLinkedLesson(app, serviceWorker) {
+  // A Python that starts before the service worker cannot reach the store, and keeps no progress.
+  if (navigator.serviceWorker) await serviceWorker.ready.catch(console.warn);
+  if (linked?.endsWith(".ipynb")) await startPython(app, linked);
+}
+
+// JupyterLite opens a link's file only when this has finished.
+async function keepWork({ commands, shell, serviceManager }, drive, opener, notebooks, fileList) {
+  const store = new Store(serviceManager.contents, await drive.storage);
+  watchSaves(store.contents);
+  restoreUploads(store, fileList.model);
+  opener.opened.connect((_, { context }) => guard(context, store));
+  notebooks.widgetAdded.connect((_, { context }) => offerNewEdition(context, store, commands));
+  const button = new ToolbarButton({ label: "Download my work", icon: downloadIcon, onClick: () => download(store) });
+  button.id = "course-download";
+  shell.add(button, "top", { rank: 1000 });
+  await copyEarlierWork(store);
+}
+
+function tendPage({ commands, shell }, notebooks) {
+  notebooks.widgetAdded.connect((_, panel) => runFirstCell(panel));
+  // Nothing is reopened but what the address names, so it follows the document in front.
+  const showPath = () => {
+    const path = shell.currentWidget?.context?.path;
+    if (path) history.replaceState(null, "", `?${new URLSearchParams({ path })}`);
+  };
+  shell.currentPathChanged.connect(() => setTimeout(showPath));
+  commands.commandExecuted.connect(async (_, { id, result }) => {
+    if (/^(notebook|console):interrupt-kernel$/.test(id)) {
+      const why = "In a browser, only a restart stops a cell. Your notebook is kept. Then run its cells again.";
+      tell(why, "Restart", () => commands.execute("kernelmenu:restart"));
+    }
+    // Following a link also opens the file list, which on a phone leaves no room for the lesson.
+    if (innerWidth < NARROW_PIXELS && /^(docmanager:open|filebrowser:(go-to|open)-path)$/.test(id)) {
+      await result;
+      setTimeout(() => shell.collapseLeft());
+    }
+  });
+}
+
+const workNeeds = [IDefaultDrive, IDocumentWidgetOpener, INotebookTracker, IDefaultFileBrowser];
+export default [
+  { id: "course:python", autoStart: true, requires: [IServiceWorkerManager], activate: startLinkedLesson },
+  { id: "course:cells", provides: INotebookCellExecutor, activate: () => ({ runCell: runWhenReady }) },
+  { id: "course:work", autoStart: true, requires: workNeeds, activate: keepWork },
+  { id: "course:page", autoStart: true, requires: [INotebookTracker], activate: tendPage },
+];
