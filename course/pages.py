@@ -17,6 +17,8 @@ code, pre { font: 0.86em/1.45 ui-monospace, "DejaVu Sans Mono", monospace }
 pre, math[display=block], table { max-width: 100%; overflow-x: auto }
 table { display: block; border-collapse: collapse }
 td, th { padding: 4px 10px; border-bottom: 1px solid #8884; text-align: left }
+.button { display: table; margin: 8px 0 12px; padding: 9px 20px; border-radius: 8px;
+  font-weight: 600; background: #006a4e; color: #fff; text-decoration: none }
 section { break-inside: avoid }
 @media print { body { font-size: 11pt; padding: 0 } section img { max-height: 4.6cm; width: auto } }
 """

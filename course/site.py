@@ -52,8 +52,8 @@ def _bare(picture: Picture) -> Picture:
 class Lesson:
     def __init__(self, path: Path, live: str) -> None:
         self._notebook = notebook = nbformat.read(path, as_version=4)
-        self.number, self.page, self.cover = path.name[:2], f"{path.stem}.html", f"{path.stem}.svg"
-        self.live = live.format(number=self.number, name=path.name)
+        self.page, self.cover = f"{path.stem}.html", f"{path.stem}.svg"
+        self.live = live.format(name=path.name)
         heading, question = notebook.cells[0].source.split("\n\n")[:2]
         self.title, self.question = heading.lstrip("# "), question.strip("*")
         self.is_project = "Project:" in self.title
@@ -95,15 +95,12 @@ class Lesson:
 
 
 def export(folder: Path, live: str = "", prefetch: Iterable[str] = ()) -> list[Path]:
-    """`live` is where a lesson runs, given its `{number}` and its file's `{name}`.
-
-    The front page fetches the addresses in `prefetch` while its reader plays.
-    """
+    """`live` is where a lesson runs, given its `{name}`. The front page fetches `prefetch`."""
     folder.mkdir(parents=True, exist_ok=True)
-    lessons, style = [Lesson(path, live) for path in notebooks()], _render("site.css")
+    lessons = [Lesson(path, live) for path in notebooks()]
     front = _render("front.html", lessons=lessons, game=perfect_play(), prefetch=[*prefetch])
-    pages = {"index.html": page(COURSE, front, style + _render("front.css", palette=PALETTE))}
-    style += _render("lesson.css", formatter=HtmlFormatter)
+    pages = {"index.html": page(COURSE, front, _render("front.css", palette=PALETTE))}
+    style = _render("lesson.css", formatter=HtmlFormatter)
     for at, lesson in enumerate(lessons):
         _bare(lesson.picture).save(folder / lesson.cover)
         nearby = [each for each in lessons[max(0, at - 1) : at + 2] if each is not lesson]

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -5,6 +7,7 @@ from course.site import export
 from course.syllabus import notebooks
 from tests.browser.lab import marks as live_marks
 from tests.browser.lab import settled, square
+from tests.browser.lite import serving
 
 PHONE = {"width": 380, "height": 700}
 
@@ -87,3 +90,16 @@ def test_on_a_phone_a_live_boards_turn_is_on_top_of_it(lab):
                 - view.querySelector(".title").getBoundingClientRect().bottom"""
         )
         assert 0 <= gap < 20
+
+
+@pytest.mark.slow
+def test_the_front_page_fetches_what_a_kernel_needs_and_no_more(web_folder, page):
+    with serving(web_folder) as (url, requested):
+        python = {
+            path for path in (web_folder / "static/pyodide").iterdir() if "numpy" not in path.name
+        }
+        with page.expect_response(lambda response: response.url.endswith(max(python).name)):
+            page.goto(url)
+    assert {path for path in map(Path, requested) if "static" in path.parts} == python
+    link = page.get_by_role("link", name="Start the course")
+    expect(link).to_have_attribute("href", "lab/index.html?path=00-start-here.ipynb")

@@ -20,7 +20,8 @@ from widgets.live.view import STILL
 every_lesson = pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
 # What is said only to someone who has a live view, or cells to run.
 ORDERS = re.compile(
-    r"(?i:\b(press|drag|double-click|click(?! your answer))\b|shift\+|new cell|run (the|this|both|it|its)\b)"
+    r"(?i:\b(press|drag|double-click|click(?! your answer))\b|shift\+|new cell)"
+    r"|\b[Rr]un (the|this|both|it|its)\b"
     r"|\b(Tick|Step through|Play it|Try to beat|Change the seed|Now type)\b|make it live"
 )
 

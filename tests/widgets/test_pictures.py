@@ -6,7 +6,15 @@ import pytest
 from tests.widgets.pictures import parts, words
 from tictactoe import Board, NumberTree, Rules, audit, match, play_game
 from tictactoe.search import alphabeta, trace
-from widgets import bar_chart, interval_chart, play, show_boards, show_code, side_by_side
+from widgets import (
+    bar_chart,
+    interval_chart,
+    line_chart,
+    play,
+    show_boards,
+    show_code,
+    side_by_side,
+)
 
 HOSTILE = '<script>alert("&")</script>'
 
@@ -62,3 +70,14 @@ def test_a_listing_is_the_real_function_and_runs_as_it_stands():
 def test_estimates_share_one_precision():
     chart = interval_chart({"a": (0.75, 0.0079), "b": (-0.5994, 0.024)}, "")
     assert chart.description == "a: 0.750 ± 0.008; b: −0.599 ± 0.024"
+
+
+def test_runs_are_drawn_as_their_mean_and_a_band_from_least_to_most():
+    chart = line_chart({"runs": {0: [0, 4, 20], 1: (10, 20)}, "one": {0: 20, 1: 0}}, "", "", "")
+    assert "runs: 8 at first, 15 at last" in chart.alt
+    (band,) = re.findall(r'<polygon[^>]* points="([^"]+)"', chart.body)
+    most, also_most, half, least = (float(corner.split(",")[1]) for corner in band.split())
+    assert most == also_most < least and half == pytest.approx((most + least) / 2, abs=0.1)
+    for bad in ([], ["a"], "12"):
+        with pytest.raises(ValueError, match="a point"):
+            line_chart({"runs": {0: bad}}, "", "", "")
