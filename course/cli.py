@@ -39,7 +39,7 @@ def _open(program: str, arguments: list[str]) -> int:
     options, for_jupyter = parser.parse_known_args(arguments)
     folder = options.dir.expanduser().resolve()
     copied = copy_lessons(SHIPPED, folder, options.fresh)
-    python = _python(program)
+    python = _python(program, environment.finish_in_background)
     print(f"Your lessons are in {folder} ({len(copied)} newly copied).")
     if newer := outdated(SHIPPED, folder):
         print(f"There are newer editions of {', '.join(book.stem for book in newer)}.")
@@ -52,15 +52,16 @@ def _open(program: str, arguments: list[str]) -> int:
 def _test(program: str, arguments: list[str]) -> int:
     if CLONE is None:
         raise ValueError("the tests are not installed with the course: run them from a clone")
-    python = _python(program, for_development=True)
+    python = _python(program, environment.finish, for_development=True)
     # conftest.py makes the groups.
     on_two_cores = ["-n", "2", "--dist", "loadgroup"]
     return lab.run([python, "-m", "pytest", "--nbval", *on_two_cores, *arguments], CLONE)
 
 
-def _in_environment(module: str) -> Callable[[str, list[str]], int]:
+def _in_environment(module: str, needs_torch: bool = True) -> Callable[[str, list[str]], int]:
     def command(program: str, arguments: list[str]) -> int:
-        return lab.run([_python(program), "-m", module, *arguments])
+        finish = environment.finish if needs_torch else environment.finish_in_background
+        return lab.run([_python(program, finish), "-m", module, *arguments])
 
     return command
 
@@ -70,19 +71,20 @@ COMMANDS = {
     "grade": _in_environment("course.grading"),
     "autograder": _in_environment("course.grading.autograder"),
     "tournament": _in_environment("course.contest"),
-    "worksheets": _in_environment("course.drills"),
-    "web": _in_environment("course.web"),
-    "site": _in_environment("course.site"),
+    "worksheets": _in_environment("course.drills", needs_torch=False),
+    "web": _in_environment("course.web", needs_torch=False),
+    "site": _in_environment("course.site", needs_torch=False),
     "refresh": _in_environment("course.refresh"),
     "measure": _in_environment("course.experiments"),
 }
 INSTALLED = "tictactoe-course"
 
 
-def _python(program: str, for_development: bool = False) -> str:
+def _python(program: str, finish: Callable[[Path], None], for_development: bool = False) -> str:
     if program == INSTALLED or CLONE is None:
         return sys.executable
-    return str(environment.ensure(CLONE, for_development))
+    finish(python := environment.ensure(CLONE, for_development))
+    return str(python)
 
 
 def main(program: str = "python -m course") -> int:

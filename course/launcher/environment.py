@@ -1,4 +1,4 @@
-"""Making the clone's .venv, and mending it after an install that did not finish."""
+"""Making the clone's .venv, with the standard library alone. installing.py then fills it."""
 
 from __future__ import annotations
 
@@ -6,15 +6,21 @@ import hashlib
 import os
 import subprocess
 import sys
-import tomllib
+import sysconfig
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 TORCH = "2.13.0"
-OTHER_TORCH = "torch>=2.6,<3"
 # On Linux a plain torch brings gigabytes of CUDA with it.
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
-# Importing pyplot also builds its list of fonts, which would hold up the first lesson that plots.
-MUST_IMPORT = "import anywidget, graphviz, ipykernel, jupyterlab, matplotlib.pyplot, nbval, widgets"
+# Files in .venv. The stamp is empty once uv is in, and holds the recipe once the lessons can open.
+# The other is there until PyTorch is in too.
+STAMP, UNFINISHED = "course-stamp", "course-unfinished"
+INSTALLING = "course.launcher.installing"
+NEWEST, NEWEST_FOR_TESTS = (3, 15), (3, 14)
+
+Command = list[str | Path]
 
 
 class SetupFailed(Exception):
@@ -22,35 +28,76 @@ class SetupFailed(Exception):
 
 
 def ensure(clone: Path, for_development: bool = False) -> Path:
-    """The Python of a complete .venv. The stamp is written last, so that it proves completeness."""
+    """The Python of a .venv that has everything, except perhaps what `finish` adds."""
     venv = clone / ".venv"
     python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    stamp = venv / "course-stamp"
-    recipe = _recipe(clone)
-    enough = [f"{recipe} dev"] if for_development else [f"{recipe} dev", recipe]
+    stamp = venv / STAMP
+    enough = {recipe(clone, True), recipe(clone, for_development)}
     if python.exists() and stamp.is_file() and stamp.read_text(errors="replace") in enough:
         return python
 
-    print("Setting up .venv. The first time takes a few minutes and about 1.5 GB.", flush=True)
-    stamp.unlink(missing_ok=True)
-    is_reused = _works(python, "-m", "pip", "--version")
-    if not is_reused:
-        _create(venv)
-    _install(python, clone, for_development)
-    if is_reused and not _works(python, "-I", "-c", MUST_IMPORT):
-        # pip takes a package that it half unpacked for an installed one.
-        print("An earlier install left .venv damaged. Building it afresh.", flush=True)
-        _create(venv)
-        _install(python, clone, for_development)
-    _step("Checking the install", python, "-I", "-c", MUST_IMPORT)
-    stamp.write_text(enough[-1])
+    if sys.version_info[:2] > (newest := NEWEST_FOR_TESTS if for_development else NEWEST):
+        lacking = "OpenSpiel, which the tests need," if for_development else "numpy"
+        raise SetupFailed(
+            f"the pinned {lacking} has no build for Python 3.{sys.version_info[1]}."
+            f" Run this with Python 3.11 to 3.{newest[1]}."
+        )
+    print("Setting up .venv, which takes about 1.5 GB.", flush=True)
+    _prepare(python)
+    _install(python, "dev" if for_development else "course")
     return python
 
 
-def _recipe(clone: Path) -> str:
+def finish(python: Path) -> None:
+    """Wait until PyTorch is in."""
+    if (python.parents[1] / UNFINISHED).exists():
+        _install(python, "rest")
+
+
+def finish_in_background(python: Path) -> None:
+    """It outlasts JupyterLab, so that Ctrl-C there does not throw a long download away."""
+    if (python.parents[1] / UNFINISHED).exists():
+        log = python.parents[1] / "course-set-up.log"
+        print(f"Set-up goes on in the background, with PyTorch. Its log is {log}.")
+        with log.open("ab") as output:
+            command = [str(python), "-m", INSTALLING, "background"]
+            subprocess.Popen(
+                command, stdout=output, stderr=output, cwd=python.parents[2], start_new_session=True
+            )
+
+
+def recipe(clone: Path, for_development: bool) -> str:
     # A .venv cannot be moved, so its place is part of the recipe.
     files = [(clone / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
-    return hashlib.sha256(b"\0".join([*files, os.fsencode(clone)])).hexdigest()
+    digest = hashlib.sha256(b"\0".join([*files, os.fsencode(clone)])).hexdigest()
+    return f"{digest} dev" if for_development else digest
+
+
+def _prepare(python: Path) -> None:
+    """A .venv of this version of Python, with what installing.py needs."""
+    venv, is_ours = (
+        python.parents[1],
+        f"import sys; assert sys.version_info[1] == {sys.version_info[1]}",
+    )
+    pip: Command = [python, "-m", "pip", "install", "--no-compile", "uv", "filelock"]
+    pip += ["-c", venv.with_name("constraints.txt")]
+    if (venv / STAMP).exists() and _works(python, "-c", f"{is_ours}; import pip"):
+        return step("Fetching the installer", pip)
+    # Python's own pip, run from its wheel, saves the seconds that ensurepip spends compiling it.
+    bundled = Path(os.__file__).parent / "ensurepip" / "_bundled"
+    folders = map(Path, filter(None, [sysconfig.get_config_var("WHEEL_PKG_DIR"), bundled]))
+    if not (wheels := [str(wheel) for folder in folders for wheel in folder.glob("pip-*.whl")]):
+        raise SetupFailed("ensurepip is not available. On Debian or Ubuntu, install python3-venv.")
+    # The base interpreter, in case this one lives in the folder that is about to be cleared.
+    base = getattr(sys, "_base_executable", sys.executable)
+    step("Creating .venv", [base, "-m", "venv", "--clear", "--without-pip", venv])
+    step("Fetching the installer", [*pip, "-I", wheels[0]], {"PYTHONPATH": wheels[0]})
+    (venv / STAMP).touch()
+
+
+def _install(python: Path, part: str) -> None:
+    if status := subprocess.call([python, "-m", INSTALLING, part], cwd=python.parents[2]):
+        raise SystemExit(status)  # It has said why.
 
 
 def _works(python: Path, *arguments: str) -> bool:
@@ -60,46 +107,7 @@ def _works(python: Path, *arguments: str) -> bool:
         return False
 
 
-def _create(venv: Path) -> None:
-    # The base interpreter, in case this one lives in the folder that is about to be cleared.
-    base = getattr(sys, "_base_executable", sys.executable)
-    _step("Creating .venv", base, "-m", "venv", "--clear", venv)
-
-
-def _install(python: Path, clone: Path, for_development: bool) -> None:
-    pip: list[str | Path] = [python, "-m", "pip", "install", "--disable-pip-version-check"]
-    if not _works(python, "-m", "pip", "show", "torch"):
-        _install_torch(pip)
-    # Torch is left out from here on, so that pip neither replaces it nor insists on it.
-    project = tomllib.loads((clone / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needs = project["dependencies"] + project["optional-dependencies"]["dev"] * for_development
-    others = [need for need in needs if not need.startswith("torch")]
-    _step("Installing what the course needs", *pip, "-c", clone / "constraints.txt", *others)
-    _step("Installing the course", *pip, "--no-deps", "-e", clone)
-
-
-def _install_torch(pip: list[str | Path]) -> None:
-    """The tested version if this machine has a build of it, or else another, or else none."""
-    cpu_index, choices = ["--index-url", CPU_INDEX], [[f"torch=={TORCH}"], [OTHER_TORCH]]
-    if sys.platform == "linux":
-        tested = f"torch=={TORCH}+cpu"
-        choices = [[tested], [tested, *cpu_index], [OTHER_TORCH, *cpu_index], *choices]
-    for choice in choices:
-        complaint = _run(f"Fetching {choice[0]}", [*pip, "--only-binary", "torch", *choice])
-        if complaint is None:
-            if choice[0] == OTHER_TORCH:
-                print(f"PyTorch {TORCH} has no build for this machine, so it has another version.")
-                print("The course is not tested with that one, and trained numbers may differ.")
-            return
-        if "No matching distribution" not in complaint:
-            raise _failure("Fetching PyTorch", complaint)
-    print("No PyTorch was found for this machine, so set-up goes on without it.")
-    print(
-        f"Only the lessons on networks need it. To try again later: {pip[0]} -m pip install torch"
-    )
-
-
-def _failure(what: str, complaint: str) -> SetupFailed:
+def failure(what: str, complaint: str) -> SetupFailed:
     return SetupFailed(
         f"{what[0].lower()}{what[1:]} failed. Its last words were:\n\n{complaint}\n\n"
         "Mend that (often it is the network or a full disk), then run the same command again."
@@ -107,21 +115,21 @@ def _failure(what: str, complaint: str) -> SetupFailed:
     )
 
 
-def _step(what: str, *command: str | Path) -> None:
-    if (complaint := _run(what, list(command))) is not None:
-        raise _failure(what, complaint)
+def step(what: str, command: Command, variables: dict[str, str] | None = None) -> None:
+    if (complaint := attempt(what, command, variables)) is not None:
+        raise failure(what, complaint)
 
 
-def _run(what: str, command: list[str | Path]) -> str | None:
-    """Run a command, with a dot for each package. If it fails, return the end of its output."""
+def attempt(what: str, command: Command, variables: dict[str, str] | None = None) -> str | None:
+    """Run a command, with a dot for each second. If it fails, return the end of its output."""
     print(what, end=" ", flush=True)
-    lines = []
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-    ) as process:
-        for line in process.stdout or ():
-            lines.append(f"    {line.rstrip()}")
-            if line.startswith(("Collecting", "Installing")):
+    env = os.environ | {"PIP_DISABLE_PIP_VERSION_CHECK": "1"} | (variables or {})
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        with subprocess.Popen(command, stdout=output, stderr=output, env=env) as process:
+            while process.returncode is None:
                 print(".", end="", flush=True)
-    print(" no luck" if process.returncode else " done", flush=True)
-    return "\n".join(lines[-12:]) if process.returncode else None
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(1)
+        print(" no luck" if process.returncode else " done", flush=True)
+        output.seek(0)
+        return "    ".join(["", *output.readlines()[-12:]]).rstrip() if process.returncode else None

@@ -11,7 +11,6 @@ from pkgutil import resolve_name
 import pytest
 from traitlets.config import Config
 
-from course.launcher import environment
 from course.launcher.folder import RECORD, copy_lessons, outdated
 from course.launcher.lab import jupyter_command
 from course.syllabus import CLONE, FIRST_PAGE, SHIPPED, notebooks
@@ -39,91 +38,6 @@ def test_bad_usage_from_a_bare_python(arguments, cause):
     command = [sys.executable, "-S", "-m", "course", *arguments]
     result = subprocess.run(command, capture_output=True, text=True, cwd=CLONE)
     assert result.returncode == 2 and cause in result.stderr and "Traceback" not in result.stderr
-
-
-class FakePip:
-    """Stands in for the commands that would take minutes and the network."""
-
-    def __init__(self, clone, monkeypatch):
-        self.clone, self.commands, self.failing, self.damaged = clone, [], "", False
-        for name in ("pyproject.toml", "constraints.txt"):
-            (clone / name).write_bytes((CLONE / name).read_bytes())
-        self.has_torch = lambda command: True
-        monkeypatch.setattr(environment, "_run", self.run)
-        monkeypatch.setattr(environment, "_works", self.works)
-
-    def run(self, what, command):
-        self.commands.append(line := " ".join(map(str, command)))
-        if " venv " in line:
-            self.damaged = False
-            (self.clone / ".venv" / "bin").mkdir(parents=True, exist_ok=True)
-            (self.clone / ".venv" / "bin" / "python").touch()
-        if "--only-binary" in line and not self.has_torch(line):
-            return "ERROR: No matching distribution found for torch"
-        return "ERROR: no space left" if self.failing and self.failing in line else None
-
-    def works(self, python, *arguments):
-        return (
-            python.exists() and "show" not in arguments and not (self.damaged and "-c" in arguments)
-        )
-
-    def ensure(self, **options):
-        self.commands.clear()
-        environment.ensure(self.clone, **options)
-        return "\n".join(self.commands)
-
-
-@pytest.fixture
-def pip(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "platform", "linux")
-    return FakePip(tmp_path, monkeypatch)
-
-
-def test_set_up_happens_once_and_again_when_the_needs_change(pip):
-    first = pip.ensure()
-    assert first.index("+cpu") < first.index(" -e ") and "--index-url" not in first
-    assert pip.ensure() == ""
-    assert "playwright" not in first and "playwright" in pip.ensure(for_development=True)
-    assert pip.ensure() == ""
-    (pip.clone / "constraints.txt").write_text("newer")
-    assert " -e " in pip.ensure()
-
-
-def test_pytorchs_own_index_is_the_second_choice(pip):
-    pip.has_torch = lambda command: "--index-url" in command
-    assert pip.ensure().count("--only-binary") == 2
-
-
-@pytest.mark.parametrize("platform", ["linux", "darwin"])
-@pytest.mark.parametrize(("offered", "told"), [(">=", "another version"), ("none", "without it")])
-def test_set_up_goes_on_where_the_pinned_torch_has_no_wheel(
-    pip, monkeypatch, capsys, platform, offered, told
-):
-    monkeypatch.setattr(sys, "platform", platform)
-    pip.has_torch = lambda command: offered in command
-    *_, needs, course, _ = pip.ensure().splitlines()
-    assert "jupyterlab" in needs and " torch" not in needs and "--no-deps" in course
-    assert told in capsys.readouterr().out and pip.ensure() == ""
-
-
-def test_a_torch_that_fails_for_another_reason_is_not_given_up(pip):
-    pip.failing = "+cpu"
-    with pytest.raises(environment.SetupFailed, match="no space left"):
-        pip.ensure()
-
-
-def test_set_up_and_the_project_agree_about_torch():
-    assert f"torch=={environment.TORCH}\n" in (CLONE / "constraints.txt").read_text()
-    assert f'"{environment.OTHER_TORCH};' in (CLONE / "pyproject.toml").read_text()
-
-
-def test_a_failed_install_says_why_and_recovers(pip):
-    pip.failing = " -e "
-    with pytest.raises(environment.SetupFailed, match="no space left"):
-        pip.ensure()
-    pip.failing, pip.damaged = "", True
-    assert "venv --clear" in pip.ensure()
-    assert pip.ensure() == ""
 
 
 def test_the_command_serves_the_lessons_on_localhost_behind_a_token(tmp_path):
