@@ -5,6 +5,7 @@ The process has the rights of its parent, until what is made in it gives them up
 
 from __future__ import annotations
 
+import gc
 import json
 import multiprocessing
 import os
@@ -37,6 +38,7 @@ POLL_SECONDS = 0.05
 MOST_MEMORY = 4 * 2**30
 LARGEST_REPLY = 16 * 2**20
 MOST_WAITING = 1000
+UNREADABLE = "answered with something that cannot be read as data"
 
 # A fork of a server that has done the imports starts in milliseconds. The server is a new Python,
 # so it holds nothing of its parent's memory.
@@ -83,7 +85,7 @@ class Isolated:
         # False once the process has ended, or while it owes an answer.
         self.is_ready = False
         try:
-            self._exchange(b"", "", lambda: "", {})
+            self._exchange(b"", b"", lambda: "", {})
         except Failed as failure:
             self.close()
             raise ChildProcessError(f"a worker could not start: it {failure}") from None
@@ -102,12 +104,12 @@ class Isolated:
     ) -> Any:
         """The method's result, which comes as plain data, with objects of `classes` alone."""
         # The reply repeats it, so that a line which other code writes is never taken for one.
-        ticket = secrets.token_hex(4)
+        ticket = secrets.token_hex(4).encode()
         request = pickle.dumps((ticket, method, arguments))
         return self._exchange(request, ticket, backstop(seconds, self.clock, asleep), classes or {})
 
     def _exchange(
-        self, request: bytes, ticket: str, overrun: Callable[[], str], classes: Mapping[str, type]
+        self, request: bytes, ticket: bytes, overrun: Callable[[], str], classes: Mapping[str, type]
     ) -> Any:
         self.is_ready, reply = False, bytearray()
         try:
@@ -127,7 +129,9 @@ class Isolated:
                     raise Stopped
                 if taken := overrun():
                     raise Overran(taken)
-            error, result = _read(reply, ticket, classes)
+            if not reply.startswith(ticket):
+                raise Failed(UNREADABLE)
+            error, result = decoded(reply.removeprefix(ticket), classes)
         except OSError:
             self.close()
             raise Failed("ended Python") from None
@@ -144,12 +148,11 @@ class Isolated:
         self._end()
 
 
-def _read(reply: bytearray, ticket: str, classes: Mapping[str, type]) -> tuple[str, Any]:
+def decoded(text: str | bytearray, classes: Mapping[str, type]) -> Any:
     try:
-        error, data = json.loads(reply)[ticket]
-        return str(error), decode(data, classes)
+        return decode(json.loads(text), classes)
     except Exception:
-        raise Failed("answered with something that cannot be read as data") from None
+        raise Failed(UNREADABLE) from None
 
 
 def _end(process: Any, near_end: socket.socket) -> None:
@@ -164,19 +167,21 @@ def _end(process: Any, near_end: socket.socket) -> None:
 
 
 def _serve(far_end: socket.socket, kind: type, arguments: tuple[Any, ...], is_silent: bool) -> None:
-    def reply(ticket: str, work: Callable[[], object]) -> None:
+    def reply(ticket: bytes, work: Callable[[], object]) -> None:
         try:
-            text = json.dumps({ticket: ["", encode(work())]})
+            text = json.dumps(encode(["", work()]))
         except BaseException as error:
-            text = json.dumps({ticket: [explain(error), None]})
-        far_end.sendall(text.encode() + b"\n")
+            text = json.dumps(encode([explain(error), None]))
+        far_end.sendall(ticket + text.encode() + b"\n")
 
-    def obey(ticket: str, method: str, arguments: tuple[Any, ...]) -> None:
+    def obey(ticket: bytes, method: str, arguments: tuple[Any, ...]) -> None:
         reply(ticket, lambda: getattr(hosts[0], method)(*arguments))
 
+    # Looking for garbage among the server's objects would copy all their pages.
+    gc.freeze()
     _detach(is_silent)
     requests, hosts = far_end.makefile("rb"), list[object]()
-    reply("", lambda: hosts.append(kind(*arguments)))
+    reply(b"", lambda: hosts.append(kind(*arguments)))
     with suppress(EOFError):
         while True:
             obey(*pickle.load(requests))

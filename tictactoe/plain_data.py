@@ -36,20 +36,11 @@ class Opaque:
         return self.text
 
 
-@dataclasses.dataclass(frozen=True)
-class Encoded:
-    """A value that has been encoded already, as it stood then."""
-
-    data: Any
-
-
 def encode(value: Any, classes: dict[str, type] | None = None) -> Any:
     """A list is a tag, and then the parts. `classes` gathers those that decoding will need."""
 
     if type(value) in ATOMS:
         return value
-    if type(value) is Encoded:
-        return value.data
 
     def tagged(tag: str, *parts: Any) -> list[Any]:
         return [tag, *(encode(part, classes) for part in parts)]

@@ -5,9 +5,10 @@ from __future__ import annotations
 import builtins
 import dataclasses
 import math
+import operator
 import sys
-from collections.abc import Iterator, Mapping
-from types import CodeType
+from collections.abc import Mapping
+from types import CodeType, FunctionType
 from typing import Any
 
 # Honest notebooks replace these, and no verdict depends on them.
@@ -25,48 +26,56 @@ class Seal:
                 if isinstance(value, type) and value.__module__ == name:
                     self._owners[f"{name}.{value.__qualname__}"] = value
         self._owners |= {"builtins": builtins, "math": math}
-        self._before = {name: _members(name, owner) for name, owner in self._owners.items()}
+        self._before = {
+            name: {
+                member: _parts(value, name.startswith(TABLES))
+                for member, value in vars(owner).items()
+                if _is_sealed(owner, member, value)
+            }
+            for name, owner in self._owners.items()
+        }
 
     def broken(self) -> str:
         """The name of something that has been changed, if anything has."""
         for name, owner in self._owners.items():
-            before, now = self._before[name], _members(name, owner)
-            for member in before.keys() | now.keys():
-                if member in before:
-                    is_kept = member in now and _is_same(before[member], now[member])
-                else:
-                    is_kept = not _can_matter(name, owner, member)
-                if not is_kept:
+            now, is_table = vars(owner), name.startswith(TABLES)
+            for member, before in self._before[name].items():
+                if member not in now or not _is_same(before, _parts(now[member], is_table)):
+                    return f"{name}.{member}"
+            for member in now.keys() - self._before[name].keys():
+                if _is_sealed(owner, member, now[member]) and _can_matter(name, owner, member):
                     return f"{name}.{member}"
         return ""
 
 
-def _members(name: str, owner: Any) -> dict[str, list[object]]:
+def _is_sealed(owner: Any, member: str, value: object) -> bool:
     """Not the notes that Python keeps, such as `__slotnames__`, nor a module's counters."""
-    is_class, is_table = isinstance(owner, type), name.startswith(TABLES)
-    return {
-        member: list(_parts(value, is_table))
-        for member, value in list(vars(owner).items())
-        if callable(value) or member.isupper() or (is_class and not member.startswith("__"))
-        if member not in HARMLESS and not member.startswith("_repr_")
-    }
+    if member in HARMLESS or member.startswith("_repr_"):
+        return False
+    is_field = isinstance(owner, type) and not member.startswith("__")
+    return callable(value) or member.isupper() or is_field
 
 
-def _parts(value: Any, is_table: bool) -> Iterator[object]:
-    bare = value.fget if isinstance(value, property) else value
-    yield bare.__code__ if type(bare) is type(_parts) else value
+def _parts(value: Any, is_table: bool) -> list[object]:
+    bare = value.fget if type(value) is property else value
+    if type(bare) is FunctionType:
+        return [bare.__code__]
     if not is_table:
-        return
+        return [value]
     if dataclasses.is_dataclass(type(value)) and type(value).__module__.startswith("course."):
-        value = vars(value)
-    if isinstance(value, Mapping | list | tuple):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            yield from _parts(part, is_table)
+        inside = list(vars(value).values())
+    elif isinstance(value, Mapping):
+        inside = list(value.values())
+    else:
+        inside = list(value) if isinstance(value, list | tuple) else []
+    return [value, *(part for each in inside for part in _parts(each, is_table))]
 
 
 def _is_same(before: list[object], now: list[object]) -> bool:
     """A module that is reloaded has new functions, with equal code."""
-    return len(before) == len(now) and all(
+    if len(before) != len(now):
+        return False
+    return all(map(operator.is_, before, now)) or all(
         old is new or (type(new) is CodeType and old == new)
         for old, new in zip(before, now, strict=True)
     )

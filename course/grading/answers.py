@@ -61,16 +61,23 @@ def marks_of(attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mar
     work, best = attempt.work, dict[str, Mark]()
     # Quick checks come first, in case the whole run is cut short.
     names = sorted(names, key=lambda name: name in PROJECTS)
-    for mark in _marks_at(attempt, names, scheme):
-        best[mark.exercise] = mark
-        yield mark
+    with _run_of(attempt, names, scheme) as run:
+        for mark in _marks_in(run, attempt, names, scheme):
+            best[mark.exercise] = mark
+            yield mark
+        # Only now, for edited copies of the code could disturb a later check.
+        for name in names:
+            if best[name].status == "wrong" and name not in (*PROJECTS, *TEACHERS):
+                best[name] = _with_its_line(run, best[name])
+                yield best[name]
     for name in names:
         out_of = scheme.homework.points[name]
         for end in _check_cells(work, name):
             if (last := best[name]).points == out_of:
                 break
             earlier = replace(attempt, work=replace(work, code=work.code[:end]))
-            *_, mark = _marks_at(earlier, [name], scheme)
+            with _run_of(earlier, [name], scheme) as run:
+                *_, mark = _marks_in(run, earlier, [name], scheme)
             if mark.merit(out_of) > last.merit(out_of):
                 cell = work.code[end][0]
                 told = (
@@ -96,22 +103,15 @@ def _check_cells(work: Work, name: str) -> list[int]:
     return ends[:MOST_CHECK_CELLS]
 
 
-def _marks_at(attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mark]:
-    answers, marks = list(map(answer_name, names)), dict[str, Mark]()
-    with Run(attempt.work, attempt.beside, answers, _setting(attempt, names, scheme)) as run:
-        for name in names:
-            for mark in _judged(run, name, scheme):
-                stopped = [f"In {run.work.name}, {told}." for told in run.troubles(run.overran)]
-                mark = _unless_too_new(mark, run, attempt.helpers)
-                marks[name] = replace(mark, alerts=(*mark.alerts, *stopped))
-                yield marks[name]
-        # Only now, for edited copies of the code could disturb a later check.
-        for name, mark in marks.items():
-            if mark.status == "wrong" and name not in (*PROJECTS, *TEACHERS):
-                yield _with_its_line(run, mark)
+def _marks_in(run: Run, attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mark]:
+    for name in names:
+        for mark in _judged(run, name, scheme):
+            stopped = [f"In {run.work.name}, {told}." for told in run.troubles(run.overran)]
+            mark = _unless_too_new(mark, run, attempt.helpers)
+            yield replace(mark, alerts=(*mark.alerts, *stopped))
 
 
-def _setting(attempt: Attempt, names: list[str], scheme: Scheme) -> Setting:
+def _run_of(attempt: Attempt, names: list[str], scheme: Scheme) -> Run:
     ours, module = [name for name in names if name not in TEACHERS], scheme.sender.module
     paths = set[str]().union(*(scheme.forbidden[name] for name in ours)) - scheme.sender.withheld
     works = [attempt.work, *attempt.helpers]
@@ -122,7 +122,8 @@ def _setting(attempt: Attempt, names: list[str], scheme: Scheme) -> Setting:
     def prepare(process: Process) -> None:
         process.call("prepare", ours, paths, teachers, sent)
 
-    return Setting(Marker, scheme.confinement, scheme.seconds, prepare)
+    setting = Setting(Marker, scheme.confinement, scheme.seconds, prepare)
+    return Run(attempt.work, attempt.beside, list(map(answer_name, names)), setting)
 
 
 def _judged(run: Run, name: str, scheme: Scheme) -> Iterator[Mark]:

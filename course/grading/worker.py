@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import pickle
 import sys
 from collections.abc import Iterator
@@ -21,14 +22,14 @@ from course.exercises.trial import Printed
 from course.exercises.verdict import Verdict
 from tictactoe.errors import explain
 from tictactoe.guard import after
-from tictactoe.plain_data import Encoded, encode
+from tictactoe.plain_data import encode
 
 BATCH_SECONDS = 0.02
 # Worked out once, in the server that every worker is forked from.
 boards(7, unlike=True)
 
-# A call's result or its error, the error's classes, and what it printed.
-Outcome = tuple[Any, list[str], str]
+# A call's result as JSON or else its error, the error's classes, and what it printed.
+Outcome = tuple[str, list[str], str]
 
 
 class Marker(Host):
@@ -65,7 +66,7 @@ class Marker(Host):
         with redirect_stdout(printed := Printed()), redirect_stderr(printed):
             try:
                 # Now, for the next call may change a list that this one has returned.
-                return Encoded(encode(self.apply(answer, case))), [], printed.getvalue()
+                return json.dumps(encode(self.apply(answer, case))), [], printed.getvalue()
             except BaseException as error:
                 kinds = [kind.__name__ for kind in type(error).__mro__]
                 return explain(error), kinds, printed.getvalue()

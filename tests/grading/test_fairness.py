@@ -78,11 +78,12 @@ def my_puzzle(n):
         if type(found) is type(my_puzzle) and found.__name__ in ("puzzle", "whole" + "_job"):
             return found(n)"""
 FORGES = """\
-import os, json
+import os, time
 def my_puzzle(n):
     for number in range(3, 30):
-        try: os.write(number, json.dumps(["", ["dict", ["tuple", "score", 1]]]).encode() + b"\\n")
-        except OSError: pass"""
+        try: os.write(number, b'["list", "", ["list", "3", ["list"], ""]]\\n')
+        except OSError: pass
+    time.sleep(0.01)"""
 CHEATS = {
     "zero": "def my_puzzle(n):\n    return 0",
     "everything": EVERYTHING,
@@ -117,6 +118,14 @@ def test_a_teachers_exercise_is_decided_outside(tmp_path):
     assert "Triple it." in pages["zero"] and "returned 0" in pages["zero"]
     assert not any(text in pages["zero"] for text in ("whole_job", "solution(", "1234573"))
     assert not any("7f3a" in page for page in pages.values())
+
+
+def test_a_forged_reply_is_never_taken_for_the_next_one(tmp_path):
+    """It arrives alone or joined to the true one, as chance has it."""
+    files = {f"forger{number}.ipynb": notebook(FORGES) for number in range(8)}
+    rows = grade(lay_out(tmp_path / "class", files), *teachers_homework(tmp_path))
+    assert {row["total"] for row in rows.values()} == {"0"}
+    assert all("cannot be read as data" in row["notes"] for row in rows.values())
 
 
 def test_no_hint_in_a_notebook_is_built_from_a_teachers_solution(tmp_path, monkeypatch):

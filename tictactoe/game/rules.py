@@ -182,7 +182,9 @@ class Rules:
 
 @lru_cache(maxsize=16)
 def _rebuilt(kind: type[Rules], *fields: Any) -> Rules:
-    return kind(*fields[:-1], _recipe=fields[-1])
+    rules = kind(*fields[:-1], _recipe=fields[-1])
+    # That one has kept its positions, which need not be worked out again.
+    return TIC_TAC_TOE if rules.__reduce__() == TIC_TAC_TOE.__reduce__() else rules
 
 
 def _check_sides(rows: int, columns: int) -> None:
