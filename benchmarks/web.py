@@ -1,4 +1,4 @@
-"""From a lesson's link to its first view answering, beside a bare JupyterLite. It needs Chromium."""
+"""From a lesson's link to its first view answering, beside a bare kernel. It needs Chromium."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def _seconds(notebook: LiteNotebook, site: str) -> float:
 
 def _visit(browser: Browser, site: Path, earlier: list[Path]) -> tuple[float, float]:
     """Seconds, and megabytes as a host that compresses would send them."""
-    with serving(site, knows_mjs=True) as (url, requested), student(browser, url) as visit:
+    with serving(site) as (url, requested), student(browser, url) as visit:
         notebook = visit.notebook
         for path in earlier:
             visit(path.name, needs_kernel=False).save()

@@ -20,7 +20,12 @@ from course.web import runtime, tools
 
 # It also shows that a folder is an earlier build, which may be replaced.
 EDITIONS = "course-editions.json"
+DOWNLOAD = {"command": "course:download"}
 SETTINGS = {
+    "@jupyterlab/notebook-extension:panel": {"toolbar": [DOWNLOAD | {"name": "work", "rank": 50}]},
+    "@jupyterlab/mainmenu-extension:plugin": {
+        "menus": [{"id": "jp-mainmenu-file", "items": [DOWNLOAD | {"rank": 6}]}]
+    },
     "@jupyterlab/notebook-extension:tracker": {
         "windowingMode": "none",
         "autoStartDefaultKernel": True,

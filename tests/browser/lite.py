@@ -31,7 +31,7 @@ class Host(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(folder, knows_mjs=False):
+def serving(folder, knows_mjs=True):
     """The address of `folder`, and the files asked for. Debian's nginx has no type for .mjs."""
     with Host(("127.0.0.1", 0), partial(Files, directory=folder.parent)) as server:
         server.requested, server.knows_mjs = [], knows_mjs

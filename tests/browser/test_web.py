@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import shutil
 import subprocess
 import sys
 
@@ -13,35 +12,19 @@ from playwright.sync_api import expect
 from course.exercises.catalogue import BY_LESSON, exercise_named
 from course.syllabus import CLONE, notebooks
 from course.web import runtime, tools
-from course.web.__main__ import EDITIONS, build
+from course.web.__main__ import build
 from tests.browser.lab import PANEL, marks, press, settled, square
-from tests.browser.lite import serving, student
+from tests.browser.lite import IN_FRONT, name_of, serving, student
 
 pytestmark = pytest.mark.slow
 # A search, a learner and AlphaZero's parts. The others run as they are shipped.
 SOLVED = (3, 7, 11)
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    build(out := tmp_path_factory.mktemp("host") / "course")
-    return out
-
-
-@pytest.fixture(scope="module")
-def url(folder):
-    with serving(folder) as (address, _):
-        yield address
-
-
 @pytest.fixture
-def visit(lab, url):
-    with student(lab.browser, url) as opener:
+def visit(lab, web_url):
+    with student(lab.browser, web_url) as opener:
         yield opener
-
-
-def name_of(lesson):
-    return notebooks()[lesson].name
 
 
 def texts(cell):
@@ -73,14 +56,14 @@ def test_a_notebook_runs_to_its_end(visit, lesson):
     assert [error for error in notebook.errors if not error.startswith("Note:")] == []
     if lesson in SOLVED:
         assert re.findall(r"✓ (\w+): passed", told) == list(BY_LESSON[lesson])
-    assert ("stored result" in told) == (lesson in (*range(7, 13), 16))
+    assert ("stored result" in told) == (lesson in (7, 9, 10, 11, 12, 16))
     assert notebook.script_errors == []
 
 
-def test_a_sitting_survives_a_reload_and_is_graded(visit, url, tmp_path):
-    notebook = visit(name_of(0))
+def test_a_sitting_survives_a_reload_and_is_graded(visit, web_url, tmp_path):
+    notebook = visit.notebook
     page = notebook.page
-    page.goto(url + "02-minimax.html")
+    page.goto(web_url + "02-minimax.html")
     page.get_by_role("link", name="Play this lesson").click()
     notebook.wait_until_idle()
     notebook.run_all()
@@ -142,74 +125,77 @@ def test_training_stops_and_resumes_and_a_stuck_cell_has_a_way_out(visit):
 
     notebook.write(1, "while True: pass")
     notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    notebook.page.wait_for_function(f"{PANEL}.model.cells.get(1).outputs.length === 0")
     notebook.command("kernelmenu:interrupt")
+    notebook.page.evaluate(
+        f"""window.hasRestarted = false;
+        void {PANEL}.sessionContext.kernelChanged.connect(() => (hasRestarted = true))"""
+    )
     notebook.page.locator(".jp-toast-button", has_text="Restart").click()
     notebook.page.locator(".jp-Dialog button", has_text="Restart").click()
-    notebook.page.wait_for_timeout(1000)
-    notebook.wait_until_idle()
+    notebook.page.wait_for_function(f"() => !{PANEL}.sessionContext.isRestarting && hasRestarted")
     notebook.write(1, "from tictactoe import match\nmatch('random', 'rules', 4, jobs=2)")
     notebook.run(1)
     assert "random against rules" in texts(notebook.content()["cells"][1])
 
 
-def test_a_newer_edition_is_offered_beside_a_students_copy(lab, folder, tmp_path):
-    shutil.copytree(folder, site := tmp_path / "course")
-    with serving(site) as (address, _), student(lab.browser, address) as visit:
-        notebook, name = visit(name_of(1), False), name_of(1)
-        notebook.write(0, "my notes")
-        shipped = json.loads((site / "files" / name).read_bytes())
-        shipped["cells"][0]["source"], shipped["metadata"]["course"]["edition"] = "improved", "next"
-        (site / "files" / name).write_text(json.dumps(shipped))
-        (site / EDITIONS).write_text(json.dumps({"version": 1, "editions": {name: "next"}}))
-        notebook.reload()
-        assert notebook.content()["cells"][0]["source"] == "my notes"
-        notebook.page.locator(".jp-toast-button", has_text="Open it beside mine").click()
-        notebook.page.wait_for_function(
-            f"{PANEL}.context.path.endsWith('-v2.ipynb') && {PANEL}.context.isReady"
-        )
-        assert notebook.content()["cells"][0]["source"] == "improved"
-        assert visit(name, False).content()["cells"][0]["source"] == "my notes"
-
-
-def test_an_upload_replaces_the_open_lesson_and_a_second_tab_is_warned(visit, url):
-    notebook, name = visit(name_of(1), False), name_of(1)
-    page, mine = notebook.page, notebook.content()
-    mine["cells"][0]["source"] = "from home"
-    file = {"name": name, "mimeType": "application/json", "buffer": json.dumps(mine).encode()}
-    with page.expect_file_chooser() as chooser:
-        page.locator("[title='Upload Files']").first.click()
-    chooser.value.set_files(file)
-    page.locator(".jp-Dialog button", has_text="Overwrite").click()
-    expect(notebook.cells.first).to_contain_text("from home")
-
-    phone = page.context.new_page()
-    phone.set_viewport_size({"width": 390, "height": 800})
-    phone.goto(f"{url}lab/index.html?path={name}")
-    phone.get_by_text("is open in another tab").first.wait_for()
-    phone.wait_for_function(
-        "document.querySelector('.jp-Notebook').clientWidth > 280", timeout=9000
+def test_a_slow_machine_drops_no_early_run_and_no_view_goes_deaf(visit):
+    notebook = visit.notebook
+    page, workers = notebook.page, []
+    page.on("worker", workers.append)
+    notebook.slow_down(3)
+    # Run All in the first moment at which there are cells, when no kernel is connected.
+    page.add_init_script(
+        f"""(async () => {{
+            while (!{IN_FRONT}.context?.isReady) await new Promise((go) => setTimeout(go));
+            window.hadKernel = Boolean({PANEL}.sessionContext.session);
+            await jupyterapp.commands.execute("notebook:run-all-cells");
+            window.hasRun = true;
+        }})()"""
     )
+    visit(name_of(1), needs_kernel=False)
+    page.wait_for_function("window.hasRun")
+    cells = [cell for cell in notebook.content()["cells"] if cell["cell_type"] == "code"]
+    assert page.evaluate("hadKernel") is False and len(workers) == 1
+    assert [cell["execution_count"] for cell in cells] == list(range(1, len(cells) + 1))
+    square(board := settled(notebook.views.first), 1).click()
+    assert marks(settled(board)).count("O") == 1
 
-
-def test_what_is_typed_into_a_script_while_it_is_being_saved_is_kept(visit):
-    notebook = visit(name_of(1), False)
-    page, model = notebook.page, f"{PANEL}.context.model"
-    empty = {"type": "file", "format": "text", "content": ""}
-    page.evaluate("(file) => jupyterapp.serviceManager.contents.save('mine.py', file)", empty)
-    notebook.command("docmanager:open", path="mine.py")
-    page.wait_for_function(f"{PANEL}.context.path === 'mine.py' && {PANEL}.context.isReady")
+    # A press that waits behind a cell that fails is thrown away with the cells that wait.
     page.evaluate(
-        f"""async () => {{
-            let saved = false;
-            const saving = {PANEL}.context.save().then(() => (saved = true));
-            for (window.typed = 0; !saved; typed++) {{
-                {model}.sharedModel.updateSource(0, 0, "x");
-                await new Promise((resolve) => setTimeout(resolve));
-            }}
-            await saving;
-        }}"""
+        f"""(board) => {{
+            const {{ kernel }} = {PANEL}.sessionContext.session;
+            kernel.requestExecute({{ code: "import time; time.sleep(1); 1 / 0" }});
+            const click = new MouseEvent("click", {{ bubbles: true }});
+            board.querySelector('.hotspot[aria-label*="empty"]').dispatchEvent(click);
+        }}""",
+        board.element_handle(),
     )
-    assert page.evaluate(f"{model}.toString()") == "x" * page.evaluate("typed") != ""
+    before = marks(settled(board)).count("O")
+    board.locator('.hotspot[aria-label*="empty"]').first.click()
+    assert marks(settled(board)).count("X") == before + 1
+
+
+def test_a_link_starts_one_python_and_runs_only_the_first_cell_that_was_shipped(visit):
+    notebook = visit(name_of(1), needs_kernel=False)
+    notebook.write(1, "print('changed')")
+    notebook.save()
+    outputs = notebook.content()["cells"][1]["outputs"]
+    script = {"type": "file", "format": "text", "content": "it = 42"}
+    notebook.page.evaluate(
+        "(file) => jupyterapp.serviceManager.contents.save('mine.py', file)", script
+    )
+    visit(name_of(1)).write(at := notebook.index_of("raise Unsolved"), "import mine\nmine.it")
+    notebook.run(at)
+    cells = notebook.content()["cells"]
+    assert cells[1]["outputs"] == outputs and texts(cells[at]) == "42"
+    notebook.save()
+
+    visit(name_of(0), needs_kernel=False)
+    notebook.views.first.wait_for()
+    square(board := settled(notebook.views.first), 1).click()
+    assert "O" in marks(settled(board))
+    assert len(notebook.page.workers) == notebook.page.locator(".jp-NotebookPanel").count() == 1
 
 
 @pytest.mark.thorough
@@ -251,11 +237,11 @@ def test_a_project_that_needs_no_torch_is_scored_and_its_experiment_prints(visit
         at := notebook.index_of("raise Unsolved"),
         (CLONE / "tests/course/projects/mcts_full.py").read_text("utf-8"),
     )
-    experiment = notebook.index_of("plt.plot")
+    experiment = notebook.index_of("results = {}")
     notebook.write(
         experiment, notebook.content()["cells"][experiment]["source"].replace("range(5)", "[0]")
     )
     notebook.run_all()
     cells = notebook.content()["cells"]
     assert "✓ project_mcts" in texts(cells[at + 1])
-    assert re.search(r"mine \[.*line_chart", texts(cells[experiment]), re.DOTALL)
+    assert re.search(r"mine \[.*won positions of Nim", texts(cells[experiment]), re.DOTALL)

@@ -11,7 +11,6 @@ const { IDocumentWidgetOpener } = await require("@jupyterlab/docmanager");
 const { IDefaultFileBrowser } = await require("@jupyterlab/filebrowser");
 const { INotebookCellExecutor, INotebookTracker } = await require("@jupyterlab/notebook");
 const { IDefaultDrive } = await require("@jupyterlab/services");
-const { ToolbarButton, downloadIcon } = await require("@jupyterlab/ui-components");
 const { IServiceWorkerManager } = await require("@jupyterlite/apputils");
 
 const NARROW_PIXELS = 900;
@@ -24,15 +23,13 @@ async function startLinkedLesson(app, serviceWorker) {
 }
 
 // JupyterLite opens a link's file only when this has finished.
-async function keepWork({ commands, shell, serviceManager }, drive, opener, notebooks, fileList) {
+async function keepWork({ commands, serviceManager }, drive, opener, notebooks, fileList) {
   const store = new Store(serviceManager.contents, await drive.storage);
   watchSaves(store.contents);
   restoreUploads(store, fileList.model);
   opener.opened.connect((_, { context }) => guard(context, store));
   notebooks.widgetAdded.connect((_, { context }) => offerNewEdition(context, store, commands));
-  const button = new ToolbarButton({ label: "Download my work", icon: downloadIcon, onClick: () => download(store) });
-  button.id = "course-download";
-  shell.add(button, "top", { rank: 1000 });
+  commands.addCommand("course:download", { label: "Download my work", execute: () => download(store) });
   await copyEarlierWork(store);
 }
 
