@@ -58,9 +58,8 @@ class ProjectVerdict(Verdict):
         content = markup.block(f"<b>{self._heading()}</b> {news}")
         content += table([result.stage for result in self._results], self._results)
         if self._finding != FULL_MARKS:
-            content += markup.block(markup.prose(self._finding)) + self._evidence(
-                self._mistake, self._printed
-            )
+            content += markup.block(markup.prose(self._finding))
+            content += self._evidence(self._mistake, self._printed)
         for number, result in enumerate(self._results, 1):
             if (mistake := result.mistake) and mistake is not self._mistake:
                 words = markup.block(markup.prose(mistake.message))

@@ -69,9 +69,8 @@ def in_either_form(trial: Trial, *further: Any, names: Sequence[str] = ()) -> It
     except Mistake as mistake:
         if is_for_x and not isinstance(mistake, Waste):
             mistake.message += " It scores finished games for X, so every value here is X's."
-            mistake.bug = (
-                None if mistake.bug and mistake.bug.name == slips.X_SIDE.name else mistake.bug
-            )
+            if mistake.bug is slips.X_SIDE:
+                mistake.bug = None
         raise
     finally:
         trial.function = answer

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 import inspect
+import re
 
 from course.exercises.mistakes import Bug, Function
 
@@ -11,14 +12,6 @@ RETURNS_NONE = Bug(
     "returning None",
     "A function gives None where no `return` with an answer is reached, and a variable that"
     " starts as None keeps it until it is replaced.",
-)
-CALLS_ATTRIBUTE = Bug(
-    "brackets after something that is not a function",
-    "`moves`, `outcome` and `to_move` take no brackets, and a square is `board[5]`.",
-)
-LOSES_THE_STATE = Bug(
-    "playing from the wrong position",
-    "A move can be played only on the board that it was chosen for, and only while that game runs.",
 )
 PRINTS = Bug("printing, not returning", "`print` only shows a value. `return` hands it back.")
 LIST_FOR_ONE = Bug(
@@ -29,8 +22,6 @@ REMEMBERS = Bug(
     "Asked the same thing twice, your function answered differently. A global variable keeps its"
     " value between calls.",
 )
-
-
 X_SIDE = Bug(
     "values from X's side",
     "Many textbooks score for X whoever is to move. Here a value belongs to the side that is"
@@ -42,39 +33,34 @@ O_SIDE = Bug(
     " `state.outcome` is already that way round.",
 )
 
-NODE_FOR_STATE = Bug("a node is not a state", "A node's position is `node.state`.")
-NOT_ON_A_BOARD = Bug(
-    "a name that a board does not have",
-    "A board has `to_move`, `moves`, `play(move)`, `outcome`, `winner`, `empties` and"
-    " `rules.lines`. The mark on a square is `board[5]`.",
-)
-COUNTS_FROM_ZERO = Bug("counting squares from 0", "Squares are numbered from 1, row by row.")
-NO_ENTRY_YET = Bug(
-    "a position that has no entry yet",
-    "A dict raises KeyError for a key that it lacks. Its `get` method takes a default.",
-)
-NOT_ONE_NUMBER = Bug(
-    "the loss is not one tensor number",
-    "A tensor's own `.mean()` gives one number that keeps its gradient.",
-)
-UNKNOWN_NAME = Bug(
-    "a name that has no value yet",
-    "A name may be misspelt, or the cell that sets or imports it may not have run.",
-)
-# Words in an error's message, and what they point to.
+# Patterns in an error as Python prints it, and what they point to. The first to match counts.
 SYMPTOMS = {
-    "there is no square 0": COUNTS_FROM_ZERO,
+    "^AttributeError: 'Node' object": Bug(
+        "a node is not a state", "A node's position is `node.state`."
+    ),
+    "^AttributeError: 'Board' object": Bug(
+        "a name that a board does not have",
+        "A board has `to_move`, `moves`, `play(move)`, `outcome`, `winner`, `empties` and"
+        " `rules.lines`. The mark on a square is `board[5]`.",
+    ),
+    "^KeyError: Board.parse": Bug(
+        "a position that has no entry yet",
+        "A dict raises KeyError for a key that it lacks. Its `get` method takes a default.",
+    ),
+    "there is no square 0": Bug(
+        "counting squares from 0", "Squares are numbered from 1, row by row."
+    ),
     "'float' object is not callable": Bug(
         "an argument is missing or out of order", "A number was called as if it were a function."
     ),
-    "'int' has no len()": Bug(
-        "`len` of a number", "A count, such as `board.empties`, has no `len`."
-    ),
+    "'int' has no len": Bug("`len` of a number", "A count, such as `board.empties`, has no `len`."),
     "Sample larger than population": Bug(
         "drawing without putting back", "`rng.sample` never repeats an item. `rng.choices` may."
     ),
-    "can't convert type 'Tensor'": NOT_ONE_NUMBER,
-    "only for scalar outputs": NOT_ONE_NUMBER,
+    "can't convert type 'Tensor'|only for scalar outputs": Bug(
+        "the loss is not one tensor number",
+        "A tensor's own `.mean()` gives one number that keeps its gradient.",
+    ),
     "Boolean value of Tensor": Bug(
         "`if` on a whole batch",
         "`if` takes one truth, but a batch has a flag for each step. `masked_fill` takes them all.",
@@ -83,29 +69,26 @@ SYMPTOMS = {
         "too much is inside `no_grad`",
         "Nothing that is worked out inside `no_grad` can be learnt from.",
     ),
+    "NoneType": RETURNS_NONE,
+    "^NameError|^UnboundLocalError": Bug(
+        "a name that has no value yet",
+        "A name may be misspelt, or the cell that sets or imports it may not have run.",
+    ),
+    "object is not callable": Bug(
+        "brackets after something that is not a function",
+        "`moves`, `outcome` and `to_move` take no brackets, and a square is `board[5]`.",
+    ),
+    "is already taken|: the game is over": Bug(
+        "playing from the wrong position",
+        "A move can be played only on the board that it was chosen for, and only while that game"
+        " runs.",
+    ),
 }
 
 
 def slip_behind(error: BaseException) -> Bug | None:
-    message = str(error)
-    if isinstance(error, AttributeError) and message.startswith("'Node' object"):
-        return NODE_FOR_STATE
-    if isinstance(error, AttributeError) and message.startswith("'Board' object"):
-        return NOT_ON_A_BOARD
-    if isinstance(error, KeyError) and message.startswith("Board.parse("):
-        return NO_ENTRY_YET
-    for symptom, bug in SYMPTOMS.items():
-        if symptom in message:
-            return bug
-    if "NoneType" in message:
-        return RETURNS_NONE
-    if isinstance(error, NameError):
-        return UNKNOWN_NAME
-    if isinstance(error, TypeError) and "object is not callable" in message:
-        return CALLS_ATTRIBUTE
-    if "is already taken" in message or ": the game is over" in message:
-        return LOSES_THE_STATE
-    return None
+    printed = f"{type(error).__name__}: {error}"
+    return next((bug for symptom, bug in SYMPTOMS.items() if re.search(symptom, printed)), None)
 
 
 def ignored_argument(function: Function, given: int) -> Bug | None:

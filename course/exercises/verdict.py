@@ -98,7 +98,7 @@ class Verdict:
     def html(self) -> str:
         content = markup.block(f"<b>{self._heading()}</b> {markup.prose(self._finding)}")
         content += self._evidence(self._mistake, self._printed)
-        content += self._hints() * (self.status != "passed")
+        content += "" if self.status == "passed" else self._hints()
         return markup.card(LOOKS[self.status][0], content)
 
     def _hints(self) -> str:

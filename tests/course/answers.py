@@ -4,6 +4,7 @@ import linecache
 import math
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 
 import numpy
 import torch
@@ -13,8 +14,11 @@ import tictactoe.learning
 import tictactoe.neural
 import tictactoe.sampling
 import tictactoe.search
+from course.exercises import slips
 from course.exercises.catalogue import exercise_named
+from course.exercises.common.targets import target_bugs
 from course.exercises.exercise import learners_name
+from course.exercises.mistakes import Bug
 from tictactoe import solve
 
 
@@ -45,3 +49,13 @@ def edited(exercise, *changes):
         assert old in source, (exercise, old)
         source = source.replace(old, new)
     return function(exercise, source)
+
+
+def bugs_in(module):
+    """The algorithm's bugs that a file of `course.exercises` holds, alone or in a tuple."""
+    values = vars(import_module(f"course.exercises.{module}")).values()
+    parts = [part for value in values for part in (value if type(value) is tuple else [value])]
+    return [part for part in parts if isinstance(part, Bug) and part is not slips.RETURNS_NONE]
+
+
+SHARED_BUGS = [*bugs_in("common.bugs"), *bugs_in("common.playouts"), *target_bugs(1)]

@@ -11,7 +11,7 @@ from course.exercises import check
 from course.exercises.catalogue import NAMES, exercise_named
 from course.exercises.locating.finding import locate
 from course.refresh import execute
-from tests.course.answers import edited, function
+from tests.course.answers import SHARED_BUGS, bugs_in, edited, function
 from tictactoe import Board, solve
 
 # "#!" ends each line that may be marked.
@@ -206,7 +206,8 @@ ORDERS = rf"(?:^|[.?] )(?:{VERBS})\b"
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_question_orders_nothing_that_may_be_there_already(name):
-    assert [bug.name for bug in exercise_named(name).bugs if re.search(ORDERS, bug.advice)] == []
+    bugs = [*bugs_in(f"checkers.{name}"), *SHARED_BUGS]
+    assert [bug.name for bug in bugs if re.search(ORDERS, bug.advice)] == []
 
 
 def test_a_buffer_of_one_step_is_not_said_to_draw_badly():

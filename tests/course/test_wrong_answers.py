@@ -4,7 +4,7 @@ import pytest
 
 from course.exercises import check
 from course.exercises.catalogue import NAMES, exercise_named
-from tests.course.answers import edited
+from tests.course.answers import SHARED_BUGS, bugs_in, edited
 
 DRAWS = ("outcome is not None", "outcome")
 MISSES_DRAWS = "`if state.outcome:` misses draws"
@@ -99,7 +99,6 @@ WRONG = {
         ("playing on after a win", *PLAYS_ON),
         ("a missing minus sign", "-my_alphabeta", "my_alphabeta"),
         ("best value started at 0", "best = -inf", "best = 0"),
-        ("only the first move is tried", "alpha >= beta", "alpha <= beta"),
         (IN_LOOP, "    return best", "        return best", "break", "return best"),
         ("window not negated or not swapped", WINDOW, "-alpha, -beta)"),
         ("window not negated or not swapped", WINDOW, "alpha, beta)"),
@@ -137,7 +136,6 @@ WRONG = {
         ("the depth never shrinks", "depth - 1", "depth"),
         ("a guess can outrank a win", "squash(", "("),
         ("guessing about a finished game", "is not None", "is not None and depth"),
-        ("the heuristic is ignored", "heuristic(state)", "open_lines(state)"),
         ("window not negated or not swapped", WINDOW, "-alpha, -beta)"),
         ("the guess is negated", "squash(", "-squash("),
         ("a missing minus sign", "-my_depth", "my_depth", ", -beta, -alpha", ""),
@@ -174,7 +172,7 @@ WRONG = {
     "flat_monte_carlo": [
         ("crediting the wrong player", "[rollout", "[1 - rollout"),
         ("the move is never played", "state.play(move)", "state"),
-        ("the total runs on from move to move", "= sum(scores) / rollouts", "= sum(scores) / rollouts + [0, *means.values()][-1]"),
+        ("a variable runs on from round to round", "scores = [", "scores += [", "means = {}", "means = {}\n    scores = []"),
         ("a list in place of a dict", "return means", "return list(means.values())"),
         ("the wrong number of games", "range(rollouts)", "range(100)", "/ rollouts", "/ 100"),
         ("a total, not a mean", " / rollouts", ""),
@@ -184,12 +182,7 @@ WRONG = {
         ("untried arms not first", "return inf", "return 0"),
         ("untried arms not first", "return inf", "pass"),
         ("parent's and child's visits swapped in UCB1", "log(all_visits) / visits", "log(visits) / all_visits"),
-        ("the mean is wrong", "total / visits", "total"),
-        ("a bracket in the wrong place", "log(all_visits) / visits", "log(all_visits / visits)"),
-        ("an arm that never paid counts as untried", "visits == 0", "total == 0"),
-        ("another logarithm", "log(", "log10("),
         ("c is ignored", "c * ", ""),
-        ("the square root is missing", "sqrt(", "("),
     ],
     "uct": [
         ("parent's and child's visits swapped in UCB1", "child.total / child.visits + shared / sqrt(child.visits)", "ucb1(child.total, node.visits, child.visits, c)"),
@@ -236,7 +229,6 @@ WRONG = {
     ],
     "sweep": [
         ("the chances are ignored", "chance * ", ""),
-        ("the discount is left out", "gamma * ", ""),
         ("the reward is discounted too", "reward + gamma * values.get(after, 0)", "gamma * (reward + values.get(after, 0))"),
         ("a finished game has no entry", "values.get(after, 0)", "values[after]"),
         ("the next value is subtracted", "reward + ", "reward - "),
@@ -258,7 +250,6 @@ WRONG = {
     "q_update": [
         ("alpha is the wrong way round", "alpha *", "(1 - alpha) *"),
         ("the old value is never let go", "(target - old)", "target"),
-        ("moving away from the target", "target - old", "old - target"),
         ("returning only the change", "return old + ", "return "),
     ],
     "two_player_target": [
@@ -334,8 +325,6 @@ WRONG = {
     "puct": [
         ("the wrong mean for an unvisited child", " if child.visits else 0.5", ""),
         ("the wrong mean for an unvisited child", "0.5", "0"),
-        ("a bracket is missing", "(1 + child.visits)", "1 + child.visits"),
-        ("the prior is left out", " * child.prior", ""),
         ("parent's and child's visits swapped", "shared * child.prior / (1 + child.visits)", "c * child.prior * sqrt(child.visits) / (1 + node.visits)"),
     ],
     "training_targets": [
@@ -384,4 +373,32 @@ def test_a_wrong_answer_earns_its_diagnosis(exercise, bug, changes):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_no_diagnosis_lacks_a_wrong_answer(name):
-    assert {bug.name for bug in exercise_named(name).bugs} <= {bug for bug, *_ in WRONG[name]}
+    assert {bug.name for bug in bugs_in(f"checkers.{name}")} <= {bug for bug, *_ in WRONG[name]}
+
+
+def test_no_shared_diagnosis_lacks_a_wrong_answer():
+    tried = {bug for answers in WRONG.values() for bug, *_ in answers}
+    assert {bug.name for bug in SHARED_BUGS} <= tried
+
+
+SLIPS = [
+    ("alphabeta", "alpha >= beta", "alpha <= beta"),
+    ("depth_limited", "heuristic(state)", "open_lines(state)"),
+    ("ucb1", "total / visits", "total"),
+    ("ucb1", "log(all_visits) / visits", "log(all_visits / visits)"),
+    ("ucb1", "visits == 0", "total == 0"),
+    ("ucb1", "log(", "log10("),
+    ("ucb1", "sqrt(", "("),
+    ("sweep", "gamma * ", ""),
+    ("q_update", "target - old", "old - target"),
+    ("puct", "(1 + child.visits)", "1 + child.visits"),
+    ("puct", " * child.prior", ""),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("exercise", "old", "new"), SLIPS)
+def test_a_slip_of_the_pen_gets_its_line(exercise, old, new):
+    verdict = check(exercise, edited(exercise, old, new), record=False)
+    rows = exercise_named(exercise).solution_source.splitlines()
+    assert any(old in rows[line - 1] for line in verdict.lines), verdict.message

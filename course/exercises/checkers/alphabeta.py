@@ -70,12 +70,6 @@ UNTURNED_WINDOW = WRONG_WINDOW.like(
 )
 VALUE_BUGS = (
     NO_MINUS.like(*_styles(sign=1)),
-    Bug(
-        "only the first move is tried",
-        "A `return` or a `break` may run every time round the loop, or the test for a cut may be"
-        " backwards.",
-        _styles(cuts=lambda alpha, beta: True),
-    ),
     UNTURNED_WINDOW,
 )
 CACHED_BOUND = Bug(
@@ -115,6 +109,7 @@ CUT_ON_TIES = (
     "It prunes, but it misses the cuts where alpha equals beta, and tic-tac-toe is full of those."
     " The rule “Cut on `>=` rather than `>`”, for both players, visits several times fewer nodes."
 )
+MIDDLE = Board.parse("X../.O./..X")
 WINDOWS = [(-1, 0), (0, 1), (-inf, 0), (0, inf), (-0.5, 0.5)]
 
 
@@ -161,11 +156,9 @@ def _wanted_for_x(board: Board, alpha: float = -inf, beta: float = inf) -> Withi
 
 def _check_values(trial: Trial, cases: list[Case], is_for_x: bool) -> None:
     wanted: Function = _wanted_for_x if is_for_x else _wanted
+    below = (value_for_x, "its value for X") if is_for_x else (solve, VALUE_BELOW)
     try:
-        if is_for_x:
-            compare(trial, cases, wanted, (), with_replies(value_for_x, "its value for X"))
-        else:
-            compare(trial, cases, wanted, VALUE_BUGS, with_replies(solve, VALUE_BELOW))
+        compare(trial, cases, wanted, () if is_for_x else VALUE_BUGS, with_replies(*below))
     except Mistake as mistake:
         trial.explaining()
         # A spy equals no other state, so it gets past any cache.
@@ -206,17 +199,14 @@ def _wasteful(trial: Trial, bug: Bug | None) -> Mistake:
     return Waste("The values are right, but your function searches branches it could prune.", bug)
 
 
-def _cuts_on_ties(trial: Trial) -> bool:
-    board = Board.parse("X../.O./..X")
-    theirs = _visits(trial, board)
-    return len(theirs.opened) <= len(_visits(alphabeta, board, like=theirs).opened)
+def _is_eager(theirs: Visits, state: Any) -> bool:
+    """Opened nodes only: a move order may fairly glance at the leaves."""
+    return len(theirs.opened) <= len(_visits(alphabeta, state, like=theirs).opened)
 
 
 def _check_tree(trial: Trial, tree: NumberTree, windows: list[Case]) -> bool:
     """Whether it makes every cut. A waste of work that is no mere timidity is a Mistake."""
-    theirs = _visits(trial, tree)
-    # Opened nodes only: a move order may fairly glance at the leaves.
-    if len(theirs.opened) <= len(_visits(alphabeta, tree, like=theirs).opened):
+    if _is_eager(_visits(trial, tree), tree):
         return True
     if _works_like(trial, (TIMID,), windows):
         return False
@@ -227,18 +217,19 @@ def _check_tree(trial: Trial, tree: NumberTree, windows: list[Case]) -> bool:
 
 def _check_work(trial: Trial, windows: list[Case]) -> str:
     is_eager = all(trial.require(_check_tree, trial, tree, windows) for tree in _trees())
-    return "It makes every cut that it can." if is_eager and _cuts_on_ties(trial) else CUT_ON_TIES
+    cuts_on_ties = is_eager and _is_eager(_visits(trial, MIDDLE), MIDDLE)
+    return "It makes every cut that it can." if cuts_on_ties else CUT_ON_TIES
 
 
 def _check_work_on_boards(trial: Trial) -> str:
-    for board in (Board.parse("X../.O./..X"), Board.parse(".X./.../..O")):
+    for board in (MIDDLE, Board.parse(".X./.../..O")):
         theirs = _visits(trial, board)
         if len(theirs.seen) >= count_nodes(negamax, board):
             raise _wasteful(trial, NEVER_PRUNES)
         # Boards are full of ties, so only a cut that needs no tie can be asked for.
         soft, hard = (set(_visits(s, board, like=theirs).opened) for s in (TIMID_SOFT, TIMID))
-        is_eager = len(theirs.opened) <= len(_visits(alphabeta, board, like=theirs).opened)
-        if not (is_eager or set(theirs.opened) <= soft or set(theirs.opened) == hard):
+        opened = set(theirs.opened)
+        if not (_is_eager(theirs, board) or opened <= soft or opened == hard):
             raise _wasteful(trial, None)
     return "It prunes. It works only on boards, so it cannot be drawn on a number tree."
 
@@ -253,12 +244,12 @@ def _window_names(search: Function) -> tuple[str, ...]:
 
 
 def _examine(trial: Trial) -> str:
-    if not trial.accepts(1):
-        needed = [f"`{p.name}`" for p in further_parameters(trial.function) if p.default is p.empty]
-        missing = f" There is no default for {listed(needed)}." if needed else ""
+    further = further_parameters(trial.function)
+    if needed := [f"`{p.name}`" for p in further if p.default is p.empty]:
         raise Mistake(
             "The check calls your function with a state alone, so its other arguments need"
-            f" defaults. A window begins as `-inf` and `inf`.{missing}"
+            " defaults. A window begins as `-inf` and `inf`."
+            f" There is no default for {listed(needed)}."
         )
     window = _window_names(trial.function)
     with in_either_form(trial, names=window) as is_for_x:

@@ -77,11 +77,6 @@ LIMIT_BUGS = (
         "The heuristic already scores for the player about to move.",
         (_Limited(guess=lambda score: -squash(score)),),
     ),
-    Bug(
-        "the heuristic is ignored",
-        "The check passes in another heuristic besides `open_lines`.",
-        (lambda state, depth, heuristic: _Limited()(state, depth, open_lines),),
-    ),
 )
 NEGAMAX_BUGS = (
     *LIMIT_BUGS,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
+from course.exercises.common.bugs import EXPANDS_THE_END, NEVER_PLAYED
 from course.exercises.common.trees import LATE, MIDDLE
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
@@ -13,10 +14,6 @@ from tictactoe.game import Board
 from tictactoe.sampling import Node
 from tictactoe.sampling.mcts import expand
 
-EXPANDS_THE_END = Bug(
-    "finished games skipped or expanded",
-    "A finished game has no untried moves and no children, so there is nowhere to go from it.",
-)
 RETURNS_PARENT = Bug("the new child is not returned", "The rollout starts from the new node.")
 NOT_LINKED = Bug(
     "the child is not linked in",
@@ -27,7 +24,6 @@ STAYS_UNTRIED = Bug(
     "A move that is left in `node.untried` would be added again and again.",
 )
 ALL_AT_ONCE = Bug("every move is expanded", "Each iteration adds just one child.")
-SAME_STATE = Bug("the move is never played", "A move's rollouts start from the position after it.")
 
 
 def _check_expansion(trial: Trial, node: Node) -> None:
@@ -45,7 +41,7 @@ def _check_expansion(trial: Trial, node: Node) -> None:
     if child.parent is not node or child not in node.children or child.move not in untried:
         raise trial.mistake("made a node that lacks its parent, its move or its place", NOT_LINKED)
     if child.state != node.state.play(child.move):
-        raise trial.mistake(f"gave move {child.move} the state {child.state}", SAME_STATE)
+        raise trial.mistake(f"gave move {child.move} the state {child.state}", NEVER_PLAYED)
     if sorted(node.untried) != sorted(set(untried) - {child.move}):
         what = f"added move {child.move}, and left `untried` as {node.untried}"
         raise trial.mistake(what, STAYS_UNTRIED)
@@ -73,5 +69,5 @@ EXERCISE = Exercise(
         "The child is `Node(node.state.play(move), node, move)`. Append it to `node.children`, and"
         " return it.",
     ),
-    (EXPANDS_THE_END, RETURNS_PARENT, NOT_LINKED, STAYS_UNTRIED, ALL_AT_ONCE, SAME_STATE),
+    (EXPANDS_THE_END, RETURNS_PARENT, NOT_LINKED, STAYS_UNTRIED, ALL_AT_ONCE, NEVER_PLAYED),
 )

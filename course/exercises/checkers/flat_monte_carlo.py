@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
 from random import Random
 from typing import Any
 
+from course.exercises.common.bugs import NEVER_PLAYED
 from course.exercises.common.playouts import is_settled, settled_score
 from course.exercises.comparing import Anything, boards, compare
 from course.exercises.exercise import Exercise
@@ -29,16 +29,7 @@ FLAT_BUGS = (
         "`rollout(state.play(move), rng)` already scores for you, who made the move.",
         (lambda *case: {move: 1 - mean for move, mean in _means(*case).items()},),
     ),
-    Bug(
-        "the move is never played",
-        "A move's rollouts start from the position after it.",
-        (_from_the_top,),
-    ),
-    Bug(
-        "the total runs on from move to move",
-        "Each move has a total of its own, which starts at 0.",
-        (lambda *case: dict(zip(case[0].moves, accumulate(_means(*case).values()), strict=True)),),
-    ),
+    NEVER_PLAYED.like(_from_the_top),
     Bug(
         "a list in place of a dict",
         "The answer is a dict, with each mean under its move.",

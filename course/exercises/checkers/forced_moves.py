@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from course.exercises.common.bugs import BLOCKS_FIRST, ONE_MARK
 from course.exercises.comparing import boards
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
@@ -11,18 +12,11 @@ from tictactoe.game import Board, winning_squares
 from tictactoe.game.board import OTHER
 from tictactoe.search.reductions import forced_moves
 
-BLOCKS_FIRST = Bug(
-    "blocking before winning", "If you can win now, the opponent's threat no longer matters."
-)
 KEEPS_LOSERS = Bug(
     "hopeless moves are kept",
     "If you can win, nothing else matters. If you must block, only the block does.",
 )
 DROPS_MOVES = Bug("a quiet position loses moves", "With no threats, every legal move might matter.")
-ONE_MARK = Bug(
-    "always playing for one mark",
-    "The player is `board.to_move`, which may be X or O. The opponent is the other one.",
-)
 
 
 def _check(trial: Trial, board: Board) -> None:

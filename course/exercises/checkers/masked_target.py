@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from course.exercises.common.batches import same_tensor, sample_batch
-from course.exercises.common.bugs import BROADCAST
+from course.exercises.common.bugs import ADDS_THEIRS, BROADCAST, PAST_THE_END
 from course.exercises.comparing import first_bug, outcome_of
 from course.exercises.evidence import written
 from course.exercises.exercise import Exercise
@@ -35,22 +35,14 @@ def _target(
 
 
 TARGET_BUGS = (
-    Bug(
-        "adding the opponent's value",
-        "`step.after` is the opponent's turn, so its best Q is what they gain and you lose.",
-        (partial(_target, sign=1),),
-    ),
+    ADDS_THEIRS.like(partial(_target, sign=1)),
     Bug(
         "occupied squares inside the max",
         "A stray 0, from a taken square or from a best that starts at 0, hides it when every real"
         " move loses.",
         (partial(_target, hide=lambda q, legal: q), partial(_target, hide=lambda q, ok: q * ok)),
     ),
-    Bug(
-        "bootstrapping past the end",
-        "There is no future after the last move. Then the target is the reward alone.",
-        (partial(_target, end=lambda best, done: best),),
-    ),
+    PAST_THE_END.like(partial(_target, end=lambda best, done: best)),
     Bug(
         "minus infinity times zero",
         "A finished board has no legal square, so its max is `-inf`, and `-inf * 0` is nan.",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
-from course.exercises.common.values import value_for_x
+from course.exercises.common.bugs import MOVES_TWICE, OUTCOME_SIGN
+from course.exercises.common.values import twins, value_for_x
 from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import with_replies
 from course.exercises.exercise import Exercise
@@ -14,30 +14,10 @@ from course.exercises.trial import Trial
 from tictactoe.game import Board, Rules
 from tictactoe.search.minimax import max_value, min_value
 
-
-def _min_value(
-    leaf_signs: tuple[int, int] = (1, -1),
-    picks: tuple[Any, Any] = (max, min),
-    next_turn: tuple[int, int] = (1, 0),
-) -> Callable[[Board], Any]:
-    """Each pair has Max's part and then Min's."""
-
-    def value(state: Board, turn: int = 1) -> Any:
-        if state.outcome is not None:
-            return leaf_signs[turn] * state.outcome
-        below = [value(state.play(m), next_turn[turn]) for m in state.moves]
-        return picks[turn](below)
-
-    return value
-
+_min_value = partial(twins, picks=(max, min), first=1)
 
 MIN_BUGS = (
-    Bug(
-        "an outcome has the wrong sign",
-        "`state.outcome` is the result for the player to move, but both functions report Max's."
-        " On Min's turn those two are opposite, and on Max's they are the same.",
-        tuple(_min_value(leaf_signs=signs) for signs in ((1, 1), (-1, -1), (-1, 1))),
-    ),
+    OUTCOME_SIGN.like(*(_min_value(leaves=signs) for signs in ((1, 1), (-1, -1), (-1, 1)))),
     Bug(
         "Min helps Max",
         "Values are Max's, so Min wants the smallest.",
@@ -48,11 +28,7 @@ MIN_BUGS = (
         "Max wants the largest value. The check reaches `my_max_value` through its twin.",
         (_min_value(picks=(min, min)),),
     ),
-    Bug(
-        "the same player moves twice",
-        "After Min's move it is Max's turn, and after Max's it is Min's.",
-        tuple(_min_value(next_turn=turns) for turns in ((1, 1), (0, 0), (0, 1))),
-    ),
+    MOVES_TWICE.like(*(_min_value(next_turn=turns) for turns in ((1, 1), (0, 0), (0, 1)))),
 )
 
 
@@ -60,13 +36,8 @@ def _examine(trial: Trial) -> str:
     cases = alone(board for board in boards(6, unlike=True) if board.to_move == "O")
     # On 3×3 a draw always falls on Min's turn.
     cases.append((Board(Rules.in_a_row(2, 3, 3)).play(1),))
-    compare(
-        trial,
-        cases,
-        value_for_x,
-        MIN_BUGS,
-        with_replies(value_for_x, "its value for X, who is Max"),
-    )
+    draw = with_replies(value_for_x, "its value for X, who is Max")
+    compare(trial, cases, value_for_x, MIN_BUGS, draw)
     return f"It is right in {len(cases)} different positions with O, as Min, to move."
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from course.exercises.common.bugs import NO_MINUS
-from course.exercises.common.values import VALUE_BELOW, Negamax, value_for_x
+from course.exercises.common.values import VALUE_BELOW, Negamax
 from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import with_replies
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
-from course.exercises.slips import X_SIDE
 from course.exercises.trial import Trial
 from tictactoe.judging import solve
 from tictactoe.search.minimax import negamax
@@ -25,7 +24,6 @@ NEGAMAX_BUGS = (
         "The best move has the largest value for you, and `-max(...)` is not `max(-...)`.",
         (Negamax(pick=min),),
     ),
-    X_SIDE.like(value_for_x, Negamax(score=value_for_x)),
 )
 
 

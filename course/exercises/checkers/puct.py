@@ -33,25 +33,11 @@ def _puct(
     return best
 
 
-def _puct_without_brackets(node: Node, c: float) -> AnyOf:
-    return _puct(bonus=lambda n, whole: n.prior * sqrt(whole) + n.visits / c)(node, c)
-
-
 PUCT_BUGS = (
     Bug(
         "the wrong mean for an unvisited child",
         "It counts as 0.5, neither good nor bad. Unlike in UCB1, it need not come first.",
         tuple(_puct(unvisited=mean) for mean in (None, 0, 1, float("inf"))),
-    ),
-    Bug(
-        "the prior is left out",
-        "Each child's bonus is multiplied by `child.prior`.",
-        (_puct(bonus=lambda n, whole: sqrt(whole) / (1 + n.visits)),),
-    ),
-    Bug(
-        "a bracket is missing",
-        "The bonus is divided by the whole of `1 + child.visits`.",
-        (_puct_without_brackets,),
     ),
     Bug(
         "parent's and child's visits swapped",

@@ -20,11 +20,6 @@ UPDATE_BUGS = (
         (lambda old, target, alpha: old + alpha * target,),
     ),
     Bug(
-        "moving away from the target",
-        "After a step, the value lies between the old one and the target.",
-        (lambda old, target, alpha: old - alpha * (target - old),),
-    ),
-    Bug(
         "returning only the change",
         "The result is the new Q-value: the old one and the change together.",
         (lambda old, target, alpha: alpha * (target - old),),

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from course.exercises.common.bugs import NO_MINUS
@@ -19,16 +19,12 @@ from tictactoe.search.minimax import quick_negamax
 from tictactoe.validation import is_number
 
 
-def _scored(score: Callable[[Any], float]) -> Negamax:
-    return Negamax(score=score)
-
-
 def _signed_by_turn(plus: str, draw: int) -> Negamax:
     def score(board: Board) -> float:
         size = 1 + board.empties if board.winner else draw
         return size if board.to_move == plus else -size
 
-    return _scored(score)
+    return Negamax(score)
 
 
 def _bonus_at_top_only(board: Board) -> float:
@@ -45,14 +41,14 @@ QUICK_BUGS = (
     Bug(
         "a win on the last square counts as a draw",
         "With no square left, `outcome * empties` is 0, which is a draw's value.",
-        (_scored(lambda board: board.outcome * board.empties),),
+        (Negamax(lambda board: board.outcome * board.empties),),
     ),
     Bug(
         "the bonus is added, not multiplied",
         "Adding the empty squares would make a quick loss look good. Multiplying keeps the sign.",
         (
-            _scored(lambda board: board.outcome + board.empties),
-            _scored(lambda board: board.outcome + board.empties + 1),
+            Negamax(lambda board: board.outcome + board.empties),
+            Negamax(lambda board: board.outcome + board.empties + 1),
         ),
     ),
     Bug(
@@ -68,8 +64,7 @@ def _ranks_alike(pairs: set[tuple[float, Any]]) -> bool:
     """Whether another scale, such as 10 less the marks, keeps every comparison and every sign."""
     if not all((got > 0, got < 0) == (v > 0, v < 0) for v, got in pairs):
         return False
-    ordered = sorted(pairs)
-    return all(a < b and x < y for (a, x), (b, y) in zip(ordered, ordered[1:], strict=False))
+    return all(a < b and x < y for (a, x), (b, y) in pairwise(sorted(pairs)))
 
 
 def _examine(trial: Trial) -> str:

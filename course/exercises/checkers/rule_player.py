@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from course.exercises.common.bugs import BLOCKS_FIRST, ONE_MARK
 from course.exercises.comparing import AnyOf, alone, boards_in_order, compare
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
@@ -39,16 +40,8 @@ def _on_taken_squares(board: Board) -> AnyOf:
 
 
 RULE_BUGS = (
-    Bug(
-        "blocking before winning",
-        "If you can win now, the opponent's threat no longer matters.",
-        _rules("block win centre corner"),
-    ),
-    Bug(
-        "always playing for one mark",
-        "The player is `board.to_move`, which may be X or O. The opponent is the other one.",
-        _rules("X O centre corner", "O X centre corner"),
-    ),
+    BLOCKS_FIRST.like(*_rules("block win centre corner")),
+    ONE_MARK.like(*_rules("X O centre corner", "O X centre corner")),
     Bug(
         "never blocking",
         "The squares to block are the opponent's `winning_squares`.",

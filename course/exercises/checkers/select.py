@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from course.exercises.common.bugs import EXPANDS_THE_END
 from course.exercises.common.trees import LATE, MIDDLE, grown_tree, line_picture
 from course.exercises.comparing import compare
 from course.exercises.evidence import Case
@@ -43,17 +44,8 @@ SELECT_BUGS = (
             partial(_select, goes_on=lambda node: node.children or not node.untried),
         ),
     ),
-    Bug(
-        "finished games skipped or expanded",
-        "A finished game has no untried moves and no children, so there is nowhere to go from it.",
-        (partial(_select, goes_on=lambda node: not node.untried),),
-    ),
+    EXPANDS_THE_END.like(partial(_select, goes_on=lambda node: not node.untried)),
 )
-
-
-def _select_cases() -> list[Case]:
-    trees = [grown_tree(board, size) for board in (LATE, MIDDLE) for size in (*range(24), 60, 150)]
-    return [(tree, rule) for rule in (uct, least_visited) for tree in trees]
 
 
 def _draw_selection(case: Case, expected: str, got: str) -> Picture:
@@ -64,7 +56,9 @@ def _draw_selection(case: Case, expected: str, got: str) -> Picture:
 
 
 def _examine(trial: Trial) -> str:
-    compare(trial, cases := _select_cases(), select, SELECT_BUGS, _draw_selection)
+    trees = [grown_tree(board, size) for board in (LATE, MIDDLE) for size in (*range(24), 60, 150)]
+    cases = [(tree, rule) for rule in (uct, least_visited) for tree in trees]
+    compare(trial, cases, select, SELECT_BUGS, _draw_selection)
     return f"It stops at the right node in {len(cases)} cases, with two different rules."
 
 

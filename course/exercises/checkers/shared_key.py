@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from course.exercises.common.bugs import NOT_TURNED, UNMAPPED_MOVE
 from course.exercises.comparing import boards, compare
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
@@ -16,20 +17,14 @@ def _mapped_backwards(board: Board, move: int) -> tuple[Board, int]:
 
 
 KEY_BUGS = (
-    Bug(
-        "symmetric board with an unmapped move",
-        "When the board turns, the move turns with it.",
-        (lambda board, move: (board.canonical()[0], move),),
-    ),
+    UNMAPPED_MOVE.like(lambda board, move: (board.canonical()[0], move)),
     Bug(
         "the move is mapped backwards",
         "`where` already leads from this board's squares to the standard board's.",
         (_mapped_backwards,),
     ),
-    Bug(
-        "the board is not turned",
-        "The answer holds the turned board.",
-        (lambda board, move: (board, move), lambda board, m: (board, shared_key(board, m)[1])),
+    NOT_TURNED.like(
+        lambda board, move: (board, move), lambda board, m: (board, shared_key(board, m)[1])
     ),
 )
 

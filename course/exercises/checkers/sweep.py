@@ -43,11 +43,6 @@ SWEEP_BUGS = (
         (_sweeping(lambda p, r, g, v: r + g * v), _sweeping(lambda p, r, g, v: p * r + g * v)),
     ),
     Bug(
-        "the discount is left out",
-        "What comes later is worth only `gamma` times as much.",
-        (_sweeping(lambda p, r, g, v: p * (r + v)),),
-    ),
-    Bug(
         "the reward is discounted too",
         "The reward comes now. Only the next board's value is multiplied by `gamma`.",
         (_sweeping(lambda p, r, g, v: p * g * (r + v)),),

@@ -4,43 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from random import Random
-from typing import Any
 
 from course.exercises.common.trees import guided_root
 from course.exercises.comparing import Anything, compare
 from course.exercises.exercise import Exercise
-from course.exercises.mistakes import Bug
+from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.judging import Game
 from tictactoe.sampling import Node
-from tictactoe.sampling.puct import Example, training_targets
-
-
-def _targets(
-    share: Callable[[Node, Node], float] = lambda child, root: child.visits / (root.visits - 1),
-    value: Callable[[Board, Board], float] | None = None,
-) -> Callable[[list[Node], Board], list[Example]]:
-    def examples(roots: list[Node], end: Board) -> list[Example]:
-        right = training_targets(roots, end)
-        return [
-            (
-                board,
-                {n.move: share(n, root) for n in root.children},
-                value(board, end) if value else v,
-            )
-            for root, (board, _, v) in zip(roots, right, strict=True)
-        ]
-
-    return examples
+from tictactoe.sampling.puct import training_targets
 
 
 def _for(mark: str, end: Board) -> float:
     return 0 if end.winner is None else 1 if end.winner == mark else -1
 
 
-def _whatever_the_value(board: Board, end: Board) -> Any:
-    return Anything()
+def _targets(
+    share: Callable[[Node, Node], float] = lambda child, root: child.visits / (root.visits - 1),
+    value: Callable[[Board, Board], object] = lambda board, end: _for(board.to_move, end),
+) -> Function:
+    return lambda roots, end: [
+        (root.state, {n.move: share(n, root) for n in root.children}, value(root.state, end))
+        for root in roots
+    ]
 
 
 TARGET_BUGS = (
@@ -48,8 +35,8 @@ TARGET_BUGS = (
         "the shares do not add up to 1",
         "The shares are of the children's visits. The root has one more than their sum.",
         (
-            _targets(lambda n, root: n.visits, _whatever_the_value),
-            _targets(lambda n, root: n.visits / root.visits, _whatever_the_value),
+            _targets(lambda n, root: n.visits, lambda board, end: Anything()),
+            _targets(lambda n, root: n.visits / root.visits, lambda board, end: Anything()),
         ),
     ),
     Bug(

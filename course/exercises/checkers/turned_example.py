@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
+from course.exercises.common.bugs import NOT_TURNED, UNMAPPED_MOVE
 from course.exercises.comparing import boards, compare
 from course.exercises.exercise import Exercise
-from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.sampling.puct import turned_example
 
 TURN_BUGS = (
-    Bug(
-        "symmetric board with an unmapped move",
-        "When the board turns, the move turns with it.",
-        (lambda example, symmetry: (example[0].transformed(symmetry), *example[1:]),),
-    ),
-    Bug(
-        "the board is not turned",
-        "The answer holds the turned board.",
-        (lambda example, s: (example[0], *turned_example(example, s)[1:]),),
-    ),
+    UNMAPPED_MOVE.like(lambda example, symmetry: (example[0].transformed(symmetry), *example[1:])),
+    NOT_TURNED.like(lambda example, s: (example[0], *turned_example(example, s)[1:])),
 )
 
 

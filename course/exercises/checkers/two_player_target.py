@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from course.exercises.common.bugs import ADDS_THEIRS
 from course.exercises.common.targets import examine_target, target_bugs, target_like
 from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
@@ -11,11 +12,7 @@ from course.exercises.trial import Trial
 from tictactoe.learning.qlearning import one_player_target, two_player_target
 
 TARGET_BUGS = (
-    Bug(
-        "adding the opponent's value",
-        "`step.after` is the opponent's turn, so its best Q is what they gain and you lose.",
-        (one_player_target,),
-    ),
+    ADDS_THEIRS.like(one_player_target),
     Bug(
         "the opponent is assumed to help",
         "The opponent takes their highest Q, and `-max(...)` is not `max(-...)`.",

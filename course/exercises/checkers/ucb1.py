@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from math import inf, log, log2, log10, sqrt
+from math import inf, log, sqrt
 
 from course.exercises.comparing import compare
 from course.exercises.exercise import Exercise
@@ -12,17 +11,11 @@ from course.exercises.trial import Trial
 from tictactoe.sampling import ucb1
 
 
-def _ucb(formula: Callable[[float, int, int, float], float]) -> tuple[Callable[..., float], ...]:
-    """With the unvisited case handled, and with it forgotten."""
-    return lambda t, n, whole, c: formula(t, n, whole, c) if n else inf, formula
+def _swapped(total: float, visits: int, all_visits: int, c: float) -> float:
+    return total / visits + c * sqrt(log(visits) / all_visits)
 
 
 UCB_BUGS = (
-    Bug(
-        "an arm that never paid counts as untried",
-        "It is `visits` that tells whether an arm has been tried, not `total`.",
-        (lambda t, n, whole, c: ucb1(t, n, whole, c) if t else inf,),
-    ),
     Bug(
         "untried arms not first",
         "An arm with no visits has no mean, and comes before any other. Its score is `inf`.",
@@ -36,31 +29,7 @@ UCB_BUGS = (
     Bug(
         "parent's and child's visits swapped in UCB1",
         "The logarithm takes `all_visits`, and it is divided by this arm's own `visits`.",
-        _ucb(lambda t, n, whole, c: t / n + c * sqrt(log(n) / whole)),
-    ),
-    Bug(
-        "the mean is wrong",
-        "The first term is `total / visits`.",
-        _ucb(lambda t, n, whole, c: t + c * sqrt(log(whole) / n))
-        + _ucb(lambda t, n, whole, c: t / whole + c * sqrt(log(whole) / n)),
-    ),
-    Bug(
-        "a bracket in the wrong place",
-        "The bonus is `c * sqrt(log(all_visits) / visits)`: log, then divide, then root.",
-        _ucb(lambda t, n, whole, c: t / n + c * sqrt(log(whole / n)))
-        + _ucb(lambda t, n, whole, c: t / n + c * sqrt(log(whole)) / n)
-        + _ucb(lambda t, n, whole, c: t / n + sqrt(c * log(whole) / n)),
-    ),
-    Bug(
-        "another logarithm",
-        "ln is the natural logarithm, which Python calls `log`.",
-        _ucb(lambda t, n, whole, c: t / n + c * sqrt(log10(whole) / n))
-        + _ucb(lambda t, n, whole, c: t / n + c * sqrt(log2(whole) / n)),
-    ),
-    Bug(
-        "the square root is missing",
-        "The bonus is `c` times the root of `log(all_visits) / visits`.",
-        _ucb(lambda t, n, whole, c: t / n + c * log(whole) / n),
+        (_swapped, lambda t, n, whole, c: _swapped(t, n, whole, c) if n else inf),
     ),
 )
 

@@ -17,8 +17,7 @@ from widgets.drawing.picture import Picture
 
 def _highest(score: Callable[[Node, Node, float], float]) -> Callable[[Node, float], AnyOf]:
     def best(node: Node, c: float) -> AnyOf:
-        scores = {child: score(child, node, c) for child in node.children}
-        return any_best(scores)
+        return any_best({child: score(child, node, c) for child in node.children})
 
     return best
 

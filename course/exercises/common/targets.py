@@ -7,7 +7,7 @@ from functools import cache, partial
 from random import Random
 from typing import Any
 
-from course.exercises.common.bugs import UNSEEN
+from course.exercises.common.bugs import PAST_THE_END, UNSEEN
 from course.exercises.comparing import boards, compare
 from course.exercises.evidence import Case
 from course.exercises.mistakes import Bug, Function
@@ -44,11 +44,7 @@ def target_bugs(sign: int) -> tuple[Bug, ...]:
         return partial(target_like, sign=sign, **mistake)
 
     return (
-        Bug(
-            "bootstrapping past the end",
-            "There is no future after the last move. Then the target is the reward alone.",
-            (like(ended=lambda after: False),),
-        ),
+        PAST_THE_END.like(like(ended=lambda after: False)),
         Bug(
             "occupied squares inside the max",
             "A stray 0, from a taken square or from starting the best at 0, hides it when every"

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+from course.exercises.mistakes import Function
 from tictactoe.game import Board
 from tictactoe.judging import solve
 
@@ -22,6 +24,25 @@ class Negamax:
         if state.outcome is not None:
             return self.score(state)
         return self.pick(self.sign * self(state.play(move)) for move in state.moves)
+
+
+def twins(
+    picks: tuple[Function, Function],
+    first: int = 0,
+    leaves: tuple[int, int] = (1, -1),
+    signs: tuple[int, int] = (1, 1),
+    next_turn: tuple[int, int] = (1, 0),
+) -> Function:
+    """Two functions that call each other. Each pair has Max's part, and then Min's."""
+
+    @cache
+    def value(state: Board, turn: int = first) -> Any:
+        if state.outcome is not None:
+            return leaves[turn] * state.outcome
+        below = [value(state.play(move), next_turn[turn]) for move in state.moves]
+        return picks[turn]([signs[turn] * each for each in below])
+
+    return value
 
 
 def value_for_x(board: Board) -> int:

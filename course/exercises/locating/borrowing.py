@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
-from course.exercises.locating.meanings import MISSING, OTHER, TEST
+from course.exercises.locating.meanings import MISSING, OTHER
 from course.exercises.locating.syntax import (
     Edit,
     Site,
@@ -19,7 +19,6 @@ from course.exercises.locating.syntax import (
     set_in,
     sites_of,
     variables_of,
-    written_at,
 )
 
 MOST_UNKNOWN = 2
@@ -53,10 +52,6 @@ class Donor:
             for cost, piece in (pair for pair in expressions if _size(pair[1]) <= most):
                 if is_whole or (cost == 3 and _is_path(piece) and _is_path(node)):
                     yield Edit(cost + is_whole, OTHER, (node.lineno,), site, piece)
-                if site.field == "test" and cost == 3:
-                    for text in ("A and B", "B or A"):
-                        new = written_at(node, text, A=node, B=piece)
-                        yield Edit(4, TEST, (node.lineno,), site, new)
 
     def _pieces_for(self, place: Site) -> tuple[list[Any], list[Any]]:
         """Expressions and statements, each with a cost that grows with the names to guess."""

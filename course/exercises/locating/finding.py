@@ -60,7 +60,7 @@ def locate(exercise: Exercise, answer: Function, bug: Bug | None) -> Lead:
 
 def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> str:
     search = Search(exercise, probe, program.tree)
-    if search.begin() == PASSED:
+    if search.start == PASSED:
         lead.remark, lead.bug = STALE, None
         return ""
     error, case, passed = probe.error, probe.arguments, list(probe.passed)

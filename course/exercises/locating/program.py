@@ -134,7 +134,8 @@ class Program:
         for line in sorted(shown):
             file = self._files[line // SPAN]
             text = linecache.getline(file, line % SPAN - _blank_lines_dropped(file)).rstrip()
-            rows += [(0, "", False)] * (bool(rows) and line - 1 not in shown)
+            if rows and line - 1 not in shown:
+                rows.append((0, "", False))
             rows.append((line % SPAN, text, line in marked))
         return rows
 
@@ -145,8 +146,8 @@ class Program:
             if lines := sorted(line % SPAN for line in marked & set(_span(part))):
                 owners[getattr(part, "name", None) or set_in(part)[0]] = lines
         return listed(
-            f"line{'s' * (len(lines) > 1)} {listed(lines)}"
-            + f" (in `{name}`)" * (list(owners) != [self.name])
+            f"{'lines' if lines[1:] else 'line'} {listed(lines)}"
+            + ("" if list(owners) == [self.name] else f" (in `{name}`)")
             for name, lines in owners.items()
         )
 
@@ -195,17 +196,12 @@ _COUNT = ast.parse(f"{STEP}()").body[0]
 @lru_cache(maxsize=256)
 def _counted(statement: Any) -> Any:
     statement = copy(statement)
-    for field, block in _blocks_of(statement):
-        setattr(statement, field, [_counted(part) for part in block])
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        if block := getattr(statement, field, None):
+            setattr(statement, field, [_counted(part) for part in block])
     if isinstance(statement, ast.FunctionDef | ast.For | ast.While):
         statement.body = [_COUNT, *statement.body]
     return statement
-
-
-def _blocks_of(statement: ast.AST) -> Iterator[tuple[str, list[ast.AST]]]:
-    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
-        if block := getattr(statement, field, None):
-            yield field, block
 
 
 @lru_cache(maxsize=64)

@@ -71,16 +71,9 @@ def _moved(before: list[Any], this: Any, after: list[Any]) -> Iterator[Option]:
         yield 1, PLACE, after[0], [*before, holding(body + after[:count]), *after[count:]]
         if isinstance(this, ast.If) and not this.orelse:
             yield 2, PLACE, after[0], [*before, holding(body, orelse=after[:count]), *after[count:]]
-    for at, earlier in enumerate(before):
+    for earlier in before:
         if is_loop and isinstance(earlier, ast.Assign):
             yield 1, meanings.NOT_RESET, earlier, [*before, holding([earlier, *body]), *after]
-        else:
-            yield (
-                3,
-                PLACE,
-                earlier,
-                [*before[:at], *before[at + 1 :], holding([earlier, *body]), *after],
-            )
 
 
 def _recast(site: Site, this: Any) -> Iterator[tuple[int, str | Bug, list[Any]]]:
@@ -112,26 +105,14 @@ def _recast(site: Site, this: Any) -> Iterator[tuple[int, str | Bug, list[Any]]]
             if otherwise:
                 yield 2, EXTRA, [changed(this, orelse=[])]
                 yield 2, PLACE, [changed(this, orelse=[]), *otherwise]
-        case ast.While(test, body, otherwise):
-            yield 2, PLACE, [ast.copy_location(ast.If(test, body, otherwise), this)]
         case ast.Break() | ast.Continue() | ast.Return():
             yield from ((2, PLACE, [written_at(this, text)]) for text in ("break", "continue"))
-    if isinstance(this, ast.Assign | ast.For):
-        yield from ((2, VARIABLE, [new]) for new in _retargeted(this, site.variables))
 
 
 def _repeats(site: Site, this: Any) -> bool:
     return any(
         this in ast.walk(part) for part in ast.walk(site.function) if isinstance(part, LOOPS)
     )
-
-
-def _retargeted(this: Any, variables: tuple[str, ...]) -> Iterator[Any]:
-    target = this.target if isinstance(this, ast.For) else this.targets[0]
-    names = names_in(target, ast.Store)
-    swaps = [{a: b, b: a} for a in names for b in (names if names[1:] else variables) if a != b]
-    for new in (filled(target, swap) for swap in swaps):
-        yield changed(this, target=new, targets=[new])
 
 
 def _renamed_in_loop(
@@ -142,9 +123,8 @@ def _renamed_in_loop(
         return
     fresh = {name: f"new_{name}" for name in names_in(this, ast.Store)}
     if isinstance(this, ast.AugAssign):
-        value = ast.copy_location(
-            ast.BinOp(written_at(this, "A", A=this.target), this.op, this.value), this
-        )
+        read = written_at(this, "A", A=this.target)
+        value = ast.copy_location(ast.BinOp(read, this.op, this.value), this)
         own = written_at(this, "A = B", A=filled(this.target, fresh), B=value)
     else:
         own = changed(this, targets=filled(this.targets, fresh))
@@ -166,9 +146,8 @@ def _kept_from_loop(before: list[Any], this: Any, after: list[Any]) -> Iterator[
 def _fresh_defaults(site: Site) -> Iterator[Edit]:
     if not isinstance(function := site.parent, ast.FunctionDef):
         return
-    for argument, default in zip(
-        function.args.args[::-1], function.args.defaults[::-1], strict=False
-    ):
+    given = function.args
+    for argument, default in zip(given.args[::-1], given.defaults[::-1], strict=False):
         if isinstance(default, ast.List | ast.Dict | ast.Call):
             for text in ("A = B", "A = B if A is F.__defaults__[-1] else A"):
                 fresh = written_at(default, text, A=argument.arg, B=default, F=function.name)
@@ -187,10 +166,9 @@ def _kept_up_to_date(site: Site) -> Iterator[Edit]:
                     yield Edit(2 - is_stuck, meaning, (site.parent.lineno,), site, new)
             for name in site.variables:
                 reset = written_at(last, "if A > B: V = []", A=left, B=right, V=name)
+                lines = site.parent.lineno, block[0].lineno
                 for first in (reset, *reset.body):
-                    yield Edit(
-                        3, MISSING, (site.parent.lineno, block[0].lineno), site, [first, *block]
-                    )
+                    yield Edit(3, MISSING, lines, site, [first, *block])
     is_end = isinstance(site.parent, ast.FunctionDef)
     for text in [f"return {name}" for name in site.variables] if is_end else ["break", "continue"]:
         yield Edit(2, MISSING, (last.end_lineno,), site, [*block, written_at(last, text)])

@@ -36,7 +36,6 @@ ANYWHERE: list[Rule] = [
     (1, TEST, "A is not None", "A"),
     (1, TEST, "A if B else C", "C if B else A"),
     (2, FORMULA, "A if B else C + D", "(A if B else C) + D"),
-    (2, FORMULA, "A + B if C else D", "A + (B if C else D)"),
     (2, TEST, "A if B else C", "A; C"),
     (1, CALL, "F()", "F"),
     (2, CALL, "F(A)", "A"),
@@ -132,10 +131,11 @@ def _by_rule(site: Site, most: int) -> Iterator[Option]:
     elif site.field != "func" and not isinstance(site.parent, ast.Attribute | ast.Expr):
         is_added = site.field == "right" and isinstance(site.parent.op, ast.Add | ast.Sub)
         # Other edits do these more neatly.
-        rules += AS_A_NUMBER[is_added:] * (not isinstance(node, ast.Constant))
-        rules += AS_A_START * _starts_a_best(site)
-        rules += AS_A_VARIABLE * (getattr(node, "id", None) in site.variables)
-        rules += AS_A_WHOLE * (isinstance(site.parent, ast.stmt) or site.field in ("elt", "iter"))
+        rules += [] if isinstance(node, ast.Constant) else AS_A_NUMBER[is_added:]
+        rules += AS_A_START if _starts_a_best(site) else []
+        rules += AS_A_VARIABLE if getattr(node, "id", None) in site.variables else []
+        is_whole = isinstance(site.parent, ast.stmt) or site.field in ("elt", "iter")
+        rules += AS_A_WHOLE if is_whole else []
     parts: dict[str, Any] = {}
     for cost, meaning, patterns, replacements in rules:
         if cost <= most and any(
@@ -176,13 +176,8 @@ def _by_part(site: Site, words: Words) -> Iterator[Option]:
             yield from ((2, NUMBER, written_at(node, other)) for other in site.variables)
         case ast.Compare(_, [operator]):
             yield from ((1, TEST, changed(node, ops=[o()])) for o in alike(type(operator)))
-        case ast.Compare(_, [*operators], [*others]):
-            for value in words.constants:
-                more = [*others, ast.copy_location(ast.Constant(value), node)]
-                yield 3, TEST, changed(node, ops=[*operators, ast.NotEq()], comparators=more)
         case ast.BoolOp(operator, values):
             yield from ((1, TEST, changed(node, op=o())) for o in alike(type(operator)))
-            yield from ((2, TEST, changed(node, values=v)) for v in _swapped(values))
             for rest in _one_fewer(values):
                 yield 2, TEST, changed(node, values=rest) if rest[1:] else rest[0]
         case ast.BinOp(left, operator, right):
@@ -220,14 +215,11 @@ def _regrouped(node: Any) -> Iterator[Option]:
     match node:
         case ast.BinOp(ast.BinOp() as inner, _, last):
             yield 1, FORMULA, changed(inner, right=changed(node, left=inner.right, right=last))
-        case ast.BinOp(ast.Call(_, [argument]) as call):
-            yield 1, FORMULA, changed(call, args=[changed(node, left=argument)])
     match node:
         case ast.BinOp(_, _, ast.BinOp() as inner):
             yield 1, FORMULA, changed(inner, left=changed(node, right=inner.left))
         case ast.Call(_, [ast.BinOp() as inner]):
             yield 1, FORMULA, changed(inner, left=changed(node, args=[inner.left]))
-            yield 1, FORMULA, changed(inner, right=changed(node, args=[inner.right]))
 
 
 def _swapped(items: list[Any]) -> Iterator[list[Any]]:

@@ -36,11 +36,8 @@ class Search:
         self.mends: list[Edit] = []
         # Two edits that are enough together.
         self.steps: list[Edit] = []
-        self._start = PASSED
-
-    def begin(self) -> Reach:
-        self._start = self._probe.reach(self._tree)
-        return self._start
+        # How far the answer gets as it stands.
+        self.start = probe.reach(tree)
 
     def run(self, is_thorough: bool) -> None:
         small = small_edits(self._tree, self._solution)
@@ -79,13 +76,12 @@ class Search:
         marked: set[int] = set()
         for edit in self._within(share, sorted(self._nearer(edits), key=lambda edit: edit.cost)):
             # Once a bug has its name, only an edit that is as likely adds a line.
-            if self.mends and edit.cost > self.mends[0].cost + isinstance(
-                self.mends[0].meaning, str
-            ):
+            best = self.mends[0] if self.mends else edit
+            if edit.cost > best.cost + isinstance(best.meaning, str):
                 return
             if marked >= set(edit.lines) or len(marked | set(edit.lines)) > MOST_LINES:
                 continue
-            if self._start < (reach := self._reach(edit)) < PASSED:
+            if self.start < (reach := self._reach(edit)) < PASSED:
                 self._further.append((reach, edit))
             elif reach == PASSED and not self._is_an_accident(edit):
                 self.mends.append(edit)

@@ -11,7 +11,7 @@ from typing import Any
 from course.exercises.mistakes import Bug
 
 # Gives the whole tree, with something else in one place.
-Put = Callable[[Any], Any]
+Put = Callable[[Any], ast.Module]
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ class Edit:
         return self.cost, self.meaning, self.site.field, type(self.site.node), type(self.new)
 
     def apply(self) -> ast.Module:
-        tree: ast.Module = self.site.put(self.new)
-        return tree
+        return self.site.put(self.new)
 
 
 def changed(node: Any, **fields: Any) -> Any:

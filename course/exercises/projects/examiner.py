@@ -49,8 +49,8 @@ class Stage:
     title: str
     # Of 100. A plain algorithm can earn the first 50.
     points: int
-    # Raises a Mistake, or returns a few words on what it measured.
-    test: Callable[[Any], str]
+    # Raises a Mistake if it fails. It may return a few words on what it measured.
+    test: Callable[[Any], str | None]
     # It is tried only once the stages before it have earned this many.
     opens_at: int = 0
 

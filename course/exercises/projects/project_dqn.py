@@ -85,19 +85,17 @@ class DQNExaminer(LearnerExaminer):
             torch.manual_seed(self.seed)
             return super().train(start, games)
 
-    def agent(self) -> str:
+    def agent(self) -> None:
         self.learns_by_playing()
         self.require_played(self._endgame(GAMES), ENDGAME, GAMES)
-        return ""
 
-    def exploring(self) -> str:
+    def exploring(self) -> None:
         tried = Counter[Board]()
         for (board, move), times in self._endgame(GAMES).steps.items():
             tried[board.play(move).canonical()[0]] += times
         if rare := [m for m in ENDGAME.moves if tried[ENDGAME.play(m).canonical()[0]] < OFTEN]:
             told = f"it opened with square {rare[0]} in under {OFTEN} of {GAMES:,} games"
             raise Mistake(f"{place(ENDGAME)}, {told}.", NEVER_EXPLORES)
-        return ""
 
     def _knows(self, number: int, bug: Bug) -> str:
         for games in (GAMES, SECOND_CHANCE):

@@ -100,14 +100,13 @@ class EngineExaminer(Examiner):
             raise Mistake(words, OVER_BUDGET, picture_of_case((board,)))
         return int(self.legal(answer, board, "it"))
 
-    def budget(self) -> str:
+    def budget(self) -> None:
         for columns, budget in (("", 100), ("4", 500), ("444444", 50), ("4453", None)):
             self.move(Board.from_columns(columns), budget)
         if not self.watch.plays:
             raise Mistake("In a quiet opening it never called `play`.", OWN_BOARD)
         for columns in (ONE_SQUARE_LEFT, ALL_MOVES_LOSE):
             self.move(Board.from_columns(columns), 500)
-        return ""
 
     def _solves(self, tables: list[str], budget: int, bug: Bug, spare: int = 0) -> str:
         cases = [item for table in tables for item in POSITIONS[table].items()]
@@ -136,7 +135,7 @@ class EngineExaminer(Examiner):
     def four_plies(self) -> str:
         return self._solves(["traps", "escapes"], FOUR_PLIES, SHORT_SIGHTED)
 
-    def guessing(self) -> str:
+    def guessing(self) -> None:
         judge = make_agent("alphabeta:2")
         ranks: dict[str, list[tuple[float, Board, int, Any]]] = {"X": [], "O": []}
         for board in map(Board.from_columns, POSITIONS["quiet"]):
@@ -153,7 +152,6 @@ class EngineExaminer(Examiner):
                 f" {percent(means[poor[0]])} of the other moves on average, and need to beat 60%."
             )
             raise wrong_move(board, move, best, bug, more, Game(board, (move,)))
-        return ""
 
     def _scores_against(self, spec: str, games: int, wanted: float) -> str:
         points, losses = 0.0, []

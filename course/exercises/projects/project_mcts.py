@@ -86,9 +86,9 @@ class MCTSExaminer(Examiner):
     call_seconds = 15
 
     def move(self, state: Any, iterations: int, number: int = 0) -> Move:
-        where, most = f"{place(state)}, with {iterations:,} iterations,", iterations
+        where = f"{place(state)}, with {iterations:,} iterations,"
         try:
-            with self.watch.counting(most * PLAYS_AN_ITERATION):
+            with self.watch.counting(iterations * PLAYS_AN_ITERATION):
                 rng = self.rng(str(state), number)
                 answer = self.call(self.trial.function, f"{where} it", state, iterations, rng)
         except Overspent:
@@ -96,7 +96,7 @@ class MCTSExaminer(Examiner):
             raise Mistake(words, IGNORES_ITERATIONS) from None
         return self.legal(answer, state, "it")
 
-    def any_game(self) -> str:
+    def any_game(self) -> None:
         for state in (Board(), Board.parse("XOX/XOO/OX."), Nim((1, 2, 3)), Nim((0, 1)), Pile(5)):
             self.move(state, 30)
         work = {}
@@ -106,19 +106,16 @@ class MCTSExaminer(Examiner):
         if not work[20] < work[200] / 2:
             told = f"{work[20]:,} times for 20 iterations, and {work[200]:,} times for 200"
             raise Mistake(f"In a long game it called `play` {told}.", IGNORES_ITERATIONS)
-        return ""
 
-    def last_moves(self) -> str:
+    def last_moves(self) -> None:
         trees.last_moves(lambda tree: self.move(tree, 200), SCORES_ARE_LOST)
         tree = NumberTree([1, 0, 0, 0])
         for iterations in range(40, 160):
             if (move := self.move(tree, iterations)) != 1:
                 raise blunder(tree, move, ANSWER_EXPLORES, f"It had {iterations} iterations.")
-        return ""
 
-    def replies(self) -> str:
+    def replies(self) -> None:
         trees.replies(lambda tree: self.move(tree, 2000), MIXED_SIDES, EXPECTS_MISTAKES)
-        return ""
 
     def _race(self, race: Race, bug: Bug, about: str) -> None:
         if (lane := self.move(race, 200, race.best * race.left)) != race.best:
@@ -126,23 +123,21 @@ class MCTSExaminer(Examiner):
             game = Game(Race(race.best, race.left), (lane, *(rng.choice((1, 2)) for _ in steps)))
             raise wrong_move(race, lane, [race.best], bug, about, game)
 
-    def playouts(self) -> str:
+    def playouts(self) -> None:
         for lane in LANES:
             for length in (24, 25):
                 about = f"The race lasts {length} moves, and lane {lane} nearly always wins it."
                 self._race(Race(lane, length), BLIND_PLAYOUTS, about)
-        return ""
 
-    def exploring(self) -> str:
+    def exploring(self) -> None:
         for lane in LANES:
             about = (
                 f"Lane {lane} nearly always wins, but the first playout there loses."
                 " The other lanes win their first, and then only one in five."
             )
             self._race(Race(lane, 24, luck=0.2, misleads=True), NEVER_EXPLORES, about)
-        return ""
 
-    def proofs(self) -> str:
+    def proofs(self) -> None:
         for number in range(6):
             code = tuple(self.rng("code", number).choices(LANES, k=7))
             locks = Locks(1 + number % 2, code)
@@ -152,22 +147,20 @@ class MCTSExaminer(Examiner):
                     " hardly ever do, but 1,000 iterations are enough to find them."
                 )
                 raise blunder(locks, lock, NO_PROOFS, about)
-        return ""
 
-    def _solves(self, states: list[Any], iterations: int, bug: Bug) -> str:
+    def _solves(self, states: list[Any], iterations: int, bug: Bug) -> None:
         for state in states:
             values = exact_values(Board()) if isinstance(state, Board) else all_values(state)
             if (move := self.move(state, iterations)) not in best_moves(state, values):
                 raise blunder(state, move, bug, f"It had {iterations:,} iterations.")
-        return ""
 
-    def sharing(self) -> str:
-        return self._solves([Pile(n) for n in (29, 30, 31, 33, 34, 35)], 2000, NO_SHARING)
+    def sharing(self) -> None:
+        self._solves([Pile(n) for n in (29, 30, 31, 33, 34, 35)], 2000, NO_SHARING)
 
-    def small_games(self) -> str:
+    def small_games(self) -> None:
         heaps = [(3, 4, 5), (2, 4, 5), (3, 5, 5), (1, 4, 6), (2, 3, 6), (1, 2, 3, 4)]
         openings = [Board().play(first) for first in range(1, 10)]
-        return self._solves([*map(Nim, heaps), *openings], 2000, SLOW_TO_SEE)
+        self._solves([*map(Nim, heaps), *openings], 2000, SLOW_TO_SEE)
 
     stages = (
         Stage("Plays any game, within its iterations", 10, any_game),

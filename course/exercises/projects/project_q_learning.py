@@ -74,14 +74,13 @@ class QLearningExaminer(LearnerExaminer):
         moves: list[int] = [trained.agent(tree) for _ in range(9)]
         return max(moves, key=moves.count)
 
-    def any_game(self) -> str:
+    def any_game(self) -> None:
         self.learns_by_playing()
         trained = self.train(nim := Nim((2, 3, 4)), 50)
         self.card(trained, nim)
         self.require_played(trained, nim, 50)
-        return ""
 
-    def exploring(self) -> str:
+    def exploring(self) -> None:
         # A learner that only exploits stops at the first win for each side.
         tree = NumberTree([[1, 1, 1], [-1, -1, -1], [1, 1, 1], [-1, -1, -1]])
         steps = self.train(tree, 10 * TREE_GAMES).steps
@@ -90,15 +89,13 @@ class QLearningExaminer(LearnerExaminer):
             told = f"{10 * TREE_GAMES:,} games never tried {len(missed)} of its {len(lines)} lines"
             words = f"{place(tree)}, {told}. Below is one of them."
             raise Mistake(words, NEVER_EXPLORES, game=Game(tree, missed[0]))
-        return ""
 
-    def last_moves(self) -> str:
+    def last_moves(self) -> None:
         trees.last_moves(self._choice, FORGETS)
         tree = NumberTree([-1, -1, 1, -1])
         self.require_greedy(self.train(tree, TREE_GAMES), tree, [3])
-        return ""
 
-    def replies(self) -> str:
+    def replies(self) -> None:
         trees.replies(self._choice, VALUES_DO_NOT_TRAVEL, EXPECTS_MISTAKES)
         cliff: Any = 1
         for _ in range(5):
@@ -109,7 +106,6 @@ class QLearningExaminer(LearnerExaminer):
         if self._takes_the_narrow_win():
             about = "Move 1 wins only 0.25. In games of one move, it did prefer the larger win."
             raise blunder(TWO_WINS, 1, NEVER_SETTLES, about)
-        return ""
 
     def _takes_the_narrow_win(self) -> bool:
         """Values that pile up keep their signs, so only wins of two sizes can show them."""
@@ -122,24 +118,20 @@ class QLearningExaminer(LearnerExaminer):
     def _card(self, start: Any, games: int) -> ReportCard:
         return self.card(self.train(start, games), start)
 
-    def nim(self) -> str:
+    def nim(self) -> None:
         for heaps in ((1, 2, 4), (2, 3, 4)):
             if loss := self._card(Nim(heaps), LONG_RUN).as_x.shortest_loss:
                 told = f"after {LONG_RUN:,} games it should always win as First, but lost"
                 raise Mistake(f"{place(Nim(heaps))}, {told}.", VALUES_DO_NOT_TRAVEL, game=loss)
         self.require_forgets(Nim((2, 3, 4)))
-        return ""
 
-    def _require_perfect(self, card: ReportCard, bug: Bug) -> str:
-        if card.blunders:
-            told = (
-                f"It blunders in {len(card.blunders):,} of {counted(card.positions, 'position')}."
-            )
-            raise blunder(card.blunders[-1].board, card.blunders[-1].played[0], bug, told)
-        return ""
+    def _require_perfect(self, card: ReportCard, bug: Bug) -> None:
+        if wrong := card.blunders:
+            told = f"It blunders in {len(wrong):,} of {counted(card.positions, 'position')}."
+            raise blunder(wrong[-1].board, wrong[-1].played[0], bug, told)
 
-    def quick_nim(self) -> str:
-        return self._require_perfect(self._card(Nim((3, 5, 7)), 1500), WASTES_GAMES)
+    def quick_nim(self) -> None:
+        self._require_perfect(self._card(Nim((3, 5, 7)), 1500), WASTES_GAMES)
 
     @cached_property
     def _after_4000(self) -> ReportCard:
@@ -152,18 +144,17 @@ class QLearningExaminer(LearnerExaminer):
             raise blunder(missed[-1].board, missed[-1].played[0], MISFILES, told)
         return card
 
-    def unbeatable(self) -> str:
+    def unbeatable(self) -> None:
         for seat in (self._after_4000.as_x, self._after_4000.as_o):
             if loss := seat.shortest_loss:
                 words = f"As {seat.mark}, it loses the game {' '.join(map(str, loss.moves))}."
                 raise Mistake(words, LEARNS_EACH_BOARD_ALONE, game=loss)
-        return ""
 
-    def perfect(self) -> str:
-        return self._require_perfect(self._after_4000, LEARNS_EACH_BOARD_ALONE)
+    def perfect(self) -> None:
+        self._require_perfect(self._after_4000, LEARNS_EACH_BOARD_ALONE)
 
-    def soon_perfect(self) -> str:
-        return self._require_perfect(self._card(Board(), 1200), LEARNS_EACH_BOARD_ALONE)
+    def soon_perfect(self) -> None:
+        self._require_perfect(self._card(Board(), 1200), LEARNS_EACH_BOARD_ALONE)
 
     stages = (
         Stage("Plays its games, and returns an agent", 10, any_game),

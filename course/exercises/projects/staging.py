@@ -56,7 +56,7 @@ def run_stages(
         random.seed(seed)
         try:
             with examiner.watch.installed():
-                note = trial.guarded(lambda: stage.test(examiner), should_stop)
+                note = trial.guarded(lambda: stage.test(examiner) or "", should_stop)
             return StageResult(stage, True, note)
         except Stopped:
             trial.overrun = overrun()
