@@ -26,6 +26,7 @@ SWALLOWED_STOPS = 5
 _MONITOR = 4
 # A cell gets its Stop button after so many looks, which are a quarter of a second apart.
 LOOK_SECONDS, LOOKS_UNSEEN = 0.25, 8
+STOP_CLASSES = "ttt-stop jp-mod-styled jp-mod-warn"
 
 # The `should_stop` of each guarded call that is under way, the outermost first.
 _watches: list[Callable[[], bool]] = []
@@ -90,8 +91,8 @@ class StopButton:
         self._looks += 1
         if self._looks == LOOKS_UNSEEN:
             self._address = js.URL.createObjectURL(js.Blob.new())
-            press = f"URL.revokeObjectURL('{self._address}')"
-            button = f'<button class="jp-mod-styled jp-mod-warn" onclick="{press}">Stop</button>'
+            press = f"window.URL.revokeObjectURL('{self._address}')"
+            button = f'<button class="{STOP_CLASSES}" onclick="{press}">Stop</button>'
             show_while_running("stop", {"text/plain": "Still running.", "text/html": button})
         if self._address:
             request = js.XMLHttpRequest.new()

@@ -10,9 +10,13 @@ from collections.abc import Callable
 from functools import cache
 from types import TracebackType
 from typing import Any
+from uuid import uuid4
 
 from tictactoe.errors import is_library, is_refusal
 from tictactoe.notices import show_notices_plainly
+
+# The display id of each output that lasts only while its cell runs.
+_passing: dict[str, str] = {}
 
 
 @cache
@@ -35,6 +39,24 @@ def notebook_shell() -> Any:
     """The running IPython shell, or None in plain Python."""
     ipython = sys.modules.get("IPython")
     return ipython.get_ipython() if ipython else None
+
+
+def show_while_running(name: str, bundle: dict[str, str]) -> None:
+    """An output of the running cell. It replaces the last of its name, and goes with the run."""
+    shell = notebook_shell()
+    if shell.displayhook.exec_result is None:
+        return
+    shell.events.register("post_run_cell", _take_away)
+    is_new = name not in _passing
+    place = {"display_id": _passing.setdefault(name, uuid4().hex)}
+    shell.display_pub.publish(bundle, {}, transient=place, update=not is_new)
+
+
+def _take_away(_: object) -> None:
+    # Jupyter can empty one output, but cannot remove it.
+    while _passing:
+        place = {"display_id": _passing.popitem()[1]}
+        notebook_shell().display_pub.publish({}, {}, transient=place, update=True)
 
 
 def _own_frames(frames: TracebackType | None) -> TracebackType | None:

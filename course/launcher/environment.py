@@ -75,13 +75,11 @@ def recipe(clone: Path, for_development: bool) -> str:
 
 def _prepare(python: Path) -> None:
     """A .venv of this version of Python, with what installing.py needs."""
-    venv, is_ours = (
-        python.parents[1],
-        f"import sys; assert sys.version_info[1] == {sys.version_info[1]}",
-    )
+    venv = python.parents[1]
+    is_ours = f"import pip, sys; assert sys.version_info[1] == {sys.version_info[1]}"
     pip: Command = [python, "-m", "pip", "install", "--no-compile", "uv", "filelock"]
     pip += ["-c", venv.with_name("constraints.txt")]
-    if (venv / STAMP).exists() and _works(python, "-c", f"{is_ours}; import pip"):
+    if (venv / STAMP).exists() and _works(python, "-c", is_ours):
         return step("Fetching the installer", pip)
     # Python's own pip, run from its wheel, saves the seconds that ensurepip spends compiling it.
     bundled = Path(os.__file__).parent / "ensurepip" / "_bundled"

@@ -123,7 +123,7 @@ def test_training_stops_and_resumes_and_a_stuck_cell_has_a_way_out(visit):
         games.append(int(view.locator(".title").inner_text().split()[1].replace(",", "")))
     assert 0 < games[0] < games[1]
 
-    notebook.write(1, "while True: pass")
+    notebook.write(1, "import time\ntime.sleep(9999)")
     notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
     notebook.page.wait_for_function(f"{PANEL}.model.cells.get(1).outputs.length === 0")
     notebook.command("kernelmenu:interrupt")

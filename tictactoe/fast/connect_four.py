@@ -11,7 +11,8 @@ Approach of Connect-Four" (1988), who calls its parts claimeven and baseinverse.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from tictactoe.fast.compiling import announcing, bare_helper, bare_kernel
 from tictactoe.fast.instructions import bit_count, prefetch, trailing_zeros
 from tictactoe.game.board import Board, require_connect_four
 from tictactoe.validation import whole_number
+from tictactoe.waiting import progress_line
 
 FLOOR = sum(1 << 7 * column for column in range(7))
 SQUARES, ODD_ROWS, EVEN_ROWS = FLOOR * 0b111111, FLOOR * 0b010101, FLOOR * 0b101010
@@ -33,7 +35,7 @@ TABLE, ORDERING, FOLLOW_UP = 1, 2, 4
 MIRRORED_MARKS = 12
 # Between batches it is back in Python, where Ctrl-C gets through. The table keeps its place.
 NODES_A_BATCH = 200_000
-# With no table it cannot pause, so it gives up after a few seconds.
+# With no table it cannot pause. Unless it is allowed more, it gives up after a few seconds.
 NODES_WITH_NO_TABLE = 50_000_000
 
 
@@ -203,6 +205,20 @@ def _ready() -> None:
         _reaches(0, 0, 0, 1, np.zeros(2, np.int64), np.zeros(LISTS, np.int64))
 
 
+def _watched(search: Callable[[], int], notes: Any, progress: Callable[[int], None]) -> int:
+    """A long batch runs in a thread, so that this one is free to report, and to hear Ctrl-C."""
+    answers: list[int] = []
+    worker = Thread(target=lambda: answers.append(search()), daemon=True)
+    try:
+        worker.start()
+        while worker.is_alive():
+            progress(int(notes[NODES]))
+            worker.join(0.05)
+    finally:
+        notes[LIMIT] = 0
+    return answers[0]
+
+
 class Prover:
     """A search of Connect Four, which counts its `nodes`. Each idea can be switched off.
 
@@ -222,6 +238,11 @@ class Prover:
 
     def reaches(self, board: Board, goal: int, nodes: int = NODES_A_BATCH) -> bool | None:
         """Can the mover get `goal`, 1 or 0? None if it needs more nodes: ask again to go on."""
+        return self._ask(board, goal, nodes, progress_line("Nodes searched"), self.nodes)
+
+    def _ask(
+        self, board: Board, goal: int, nodes: int, progress: Callable[[int], None], began: int
+    ) -> bool | None:
         if require_connect_four(board).outcome is not None:
             return (board.outcome or 0) >= goal
         mine, theirs = (
@@ -232,9 +253,12 @@ class Prover:
         if find(mine) & taken + FLOOR & SQUARES:
             return True
         notes = np.zeros(LISTS + 16 * 42, np.int64)
-        notes[LIMIT], notes[IDEAS] = nodes, self._ideas
-        answer = _reaches(mine, taken, find(theirs) & SQUARES & ~taken, goal, self._table, notes)
-        self.nodes += int(notes[NODES])
+        spent = self.nodes - began
+        notes[NODES], notes[LIMIT], notes[IDEAS] = spent, spent + nodes, self._ideas
+        danger = find(theirs) & SQUARES & ~taken
+        search = partial(_reaches, mine, taken, danger, goal, self._table, notes)
+        answer = _watched(search, notes, progress) if nodes > NODES_A_BATCH else search()
+        self.nodes = began + int(notes[NODES])
         return None if answer == UNFINISHED else bool(answer)
 
     def value(
@@ -243,14 +267,14 @@ class Prover:
         """For the mover. None if `nodes` do not settle it. `progress` is told of those spent."""
         began, goal, batch = self.nodes, 1, NODES_A_BATCH
         if not self._ideas & TABLE:
-            nodes = batch = min(nodes or NODES_WITH_NO_TABLE, NODES_WITH_NO_TABLE)
+            nodes = batch = nodes or NODES_WITH_NO_TABLE
+        progress = progress or progress_line("Nodes searched")
         while goal >= 0:
             left = batch if nodes is None else began + nodes - self.nodes
             if left <= 0:
                 return None
-            answer = self.reaches(board, goal, min(left, batch))
-            if progress:
-                progress(self.nodes - began)
+            answer = self._ask(board, goal, min(left, batch), progress, began)
+            progress(self.nodes - began)
             if answer:
                 break
             goal -= answer is not None
@@ -258,7 +282,7 @@ class Prover:
 
     def move_reaching(self, board: Board, goal: int, nodes: int | None = None) -> int | None:
         """A move that gets `goal`, if one does. They take turns, so the easiest proof ends it."""
-        began, batch = self.nodes, 100
+        began, batch, progress = self.nodes, 100, progress_line("Nodes searched")
         unsettled = sorted(board.moves, key=lambda move: abs((move - 1) % 7 - 3))
         while unsettled and (nodes is None or self.nodes - began < nodes):
             for move in list(unsettled):
@@ -266,7 +290,9 @@ class Prover:
                     return move
                 if reply:
                     unsettled.remove(move)
-            batch = min(2 * batch, NODES_A_BATCH)
+            progress(self.nodes - began)
+            # With no table each turn starts again, so only a longer one gets further.
+            batch = min(2 * batch, NODES_A_BATCH) if self._ideas & TABLE else 2 * batch
         return None
 
 

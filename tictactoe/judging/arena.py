@@ -17,6 +17,7 @@ from tictactoe.judging.remote import RemoteAgent
 from tictactoe.judging.standings import Match, Tournament
 from tictactoe.notices import notify
 from tictactoe.validation import seconds_allowed, whole_number
+from tictactoe.waiting import progress_line
 from tictactoe.words import listed, name_of
 
 Entrant = str | Player
@@ -152,13 +153,12 @@ def _contest(
         notify("`jobs` has no effect: processes can share only a Board, and agents given as specs")
     elif jobs > 1 and not (can_share := can_start_processes()):
         notify("`jobs` has no effect: there are no other processes here")
-    done = 0
+    done, progress = 0, progress or progress_line("Games")
     with closing(_results(batches, jobs if can_share else 1)) as finished:
         for index, results in finished:
             for played in results:
                 matches[index].add(played, start)
-            if progress:
-                progress(done := done + len(results), games * len(pairs))
+            progress(done := done + len(results), games * len(pairs))
     forget_agents()
     return matches
 

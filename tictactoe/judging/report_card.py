@@ -23,6 +23,7 @@ from tictactoe.notebook_display import Pictured
 from tictactoe.notices import notify
 from tictactoe.plug_ins import require_only_a_state
 from tictactoe.validation import whole_number
+from tictactoe.waiting import progress_line
 from tictactoe.words import name_of
 
 LARGEST_BOARD = 12
@@ -116,6 +117,7 @@ def audit(
     Connect Four has too many positions for a ReportCard. It gets a SampleCard, from 990 stored
     ones, or from as many `positions` as are asked for.
     """
+    progress = progress or progress_line("Positions")
     is_empty = is_connect_four(start) and start.empties == CONNECT_FOUR.size
     if (rules is None and is_empty) or (start is None and rules == CONNECT_FOUR):
         if tries is not None or first != "X":
@@ -149,8 +151,7 @@ def audit(
     policy: Policy = {}
     for board in reversed(boards):  # Small positions first, so that a broken agent fails at once.
         policy[board] = _moves_played(player, board, tries)
-        if progress:
-            progress(len(policy), len(boards))
+        progress(len(policy), len(boards))
 
     blunders = []
     for board in boards:

@@ -98,7 +98,7 @@ def stored_positions() -> dict[str, dict[int, int]]:
 
 
 def sample_card(
-    player: Player, positions: int | None, progress: Callable[[int, int], None] | None
+    player: Player, positions: int | None, progress: Callable[[int, int], None]
 ) -> SampleCard:
     """Asks once in each stored position, or in so many of them, spread from early to late."""
     every = list(stored_positions().items())
@@ -110,8 +110,7 @@ def sample_card(
         if values[move] < had:
             best = tuple(other for other, value in values.items() if value == had)
             blunders.append(Giveaway(columns, int(move), best, had, values[move]))
-        if progress:
-            progress(done, count)
+        progress(done, count)
     phases = {
         phase: Share(
             sum(len(blunder.columns) in marks for blunder in blunders),

@@ -23,6 +23,7 @@ from tictactoe.game.state import State
 from tictactoe.judging.retrograde import all_values
 from tictactoe.notices import notify
 from tictactoe.validation import whole_number
+from tictactoe.waiting import progress_line
 
 # The readable search's budget counts lines examined, so that it means about the same time on any
 # board: a few seconds where there is hope, and a moment where only a forced line could be found.
@@ -60,6 +61,9 @@ def solve(board: State, *, nodes: int | None = None, progress: Progress | None =
         return all_values(board, progress)[board]
     if nodes is not None:
         whole_number("nodes", nodes, 1, 10**15)
+    count = progress_line("Nodes searched")
+    # With no total, for a search may end long before its limit.
+    progress = progress or (lambda done, _: count(done))
     if is_connect_four(board) and has("numba"):
         return _connect_four(board, nodes, progress)
     if board.empties <= READABLE_EMPTIES:
@@ -85,13 +89,12 @@ def solve(board: State, *, nodes: int | None = None, progress: Progress | None =
     return _settled(value_of(board, nodes or NODES, progress), nodes or NODES)
 
 
-def _connect_four(board: Board, nodes: int | None, progress: Progress | None) -> int:
+def _connect_four(board: Board, nodes: int | None, progress: Progress) -> int:
     from tictactoe.fast.connect_four import shared_prover
 
     def report(done: int) -> None:
-        if progress:
-            # With no limit there is no total, so the bar is given another stretch when it fills.
-            progress(done, nodes or (done // NODES + 1) * NODES)
+        # With no limit there is no total, so the bar is given another stretch when it fills.
+        progress(done, nodes or (done // NODES + 1) * NODES)
 
     if (value := shared_prover().value(board, nodes, report)) is None:
         # As on any board, `nodes` does not count what the readable solver finds in a moment.

@@ -14,6 +14,7 @@ from tictactoe.learning.learnt_agent import LearntAgent
 from tictactoe.learning.settings import Settings
 from tictactoe.notices import notify
 from tictactoe.validation import whole_number
+from tictactoe.waiting import progress_line
 
 PathLike = str | os.PathLike[str]
 
@@ -79,8 +80,9 @@ class Trainer:
 
     def train(self) -> Self:
         """Run to the end."""
-        for _ in self.run():
-            pass
+        report = progress_line("Games")
+        for progress in self.run():
+            report(progress.games, self.settings.games)
         return self
 
     def __repr__(self) -> str:
