@@ -72,14 +72,7 @@ def new_exercise(
 
         steps = (hints,) if isinstance(hints, str) else tuple(hints)
         exercise = Exercise(
-            name,
-            examine,
-            (solution,),
-            steps,
-            known,
-            by_results=True,
-            is_public=False,
-            accepted=accepted,
+            name, examine, (solution,), steps, by_results=True, is_public=False, accepted=accepted
         )
         if (verdict := judge(exercise, solution)).status != "passed":
             raise ValueError(f"the solution of {name} fails its own check: {verdict.message}")

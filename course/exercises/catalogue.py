@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import fields
 from importlib import import_module
 
 from course.exercises.exercise import Exercise
@@ -52,5 +53,6 @@ def exercise_named(name: str) -> Exercise:
             " lesson lists the plain algorithm"
         )
     # Imported late, for lesson 09's need torch, which takes seconds and which some machines lack.
-    exercise: Exercise = import_module(f"course.exercises.checkers.{name}").EXERCISE
-    return exercise
+    checker = vars(import_module(f"course.exercises.checkers.{name}"))
+    given = {f.name: checker[f.name.upper()] for f in fields(Exercise) if f.name.upper() in checker}
+    return Exercise(name, checker["examine"], **given)

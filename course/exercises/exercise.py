@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from course.exercises.mistakes import Bug, Function
+from course.exercises.mistakes import Function
 from course.exercises.trial import Trial
 from tictactoe.errors import raiser_of
 from widgets.listing import source_of
@@ -32,14 +32,14 @@ class Unsolved(NotImplementedError):
 
 @dataclass(frozen=True)
 class Exercise:
+    """A file in `checkers/` defines `examine`, and in capitals the other fields that it needs."""
+
     name: str
     # Raises a Mistake, or returns a sentence on what was checked.
     examine: Callable[[Trial], str]
     # The function to check comes last, after any that it needs.
     solution: tuple[Function, ...]
     hints: tuple[str, ...]
-    # Every bug that `examine` can name.
-    bugs: tuple[Bug, ...]
     # For an exercise done by hand, the thing to work on.
     puzzle: object = None
     # How many edits of a wrong answer are tried. Fewer suit a check whose first case is slow.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import inspect
 import io
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
@@ -75,12 +74,12 @@ class Trial:
         """The function's result, or Raised."""
         return self.attempt_part(self.function, *arguments)
 
-    def attempt_with(self, part: Function, *arguments: Any) -> Any:
-        """Call a method of the answer, or the answer on arguments too large to quote."""
+    def attempt_with(self, part: Function, *arguments: Any, who: str = "") -> Any:
+        """For a method, or arguments too large to quote. `who` is the subject of any error."""
         if isinstance(result := self.attempt_part(part, *arguments), Raised):
             self.keep_printed()
-            message = f"`{name_of(part)}` raised {explain(result.error)}."
-            raise Mistake(message, slip_behind(result.error))
+            who = who or f"`{name_of(part)}`"
+            raise Mistake(f"{who} raised {explain(result.error)}.", slip_behind(result.error))
         return result
 
     def attempt_part(self, function: Function, *arguments: Any) -> Any:
@@ -126,16 +125,6 @@ class Trial:
 
     def keep_printed(self) -> None:
         self.printed = self.printed or self._output.getvalue()
-
-    def accepts(self, count: int) -> bool:
-        """Whether the function can be called with this many arguments."""
-        try:
-            inspect.signature(self.function).bind(*[None] * count)
-        except TypeError:
-            return False
-        except ValueError:
-            pass  # Some built-in functions have no signature to read.
-        return True
 
     def run(self, examine: Callable[[Trial], str]) -> str:
         overrun = backstop(CHECK_SECONDS)

@@ -14,7 +14,6 @@ from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
 from course.exercises.common.values import VALUE_BELOW, value_for_x
 from course.exercises.comparing import Wanted, agrees, alone, boards, compare, outcome_of
 from course.exercises.evidence import Case, with_replies, written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Function, Mistake, Waste
 from course.exercises.readings import SHORTER_FORM, in_either_form
 from course.exercises.spying import Visits, spy_on
@@ -243,7 +242,7 @@ def _window_names(search: Function) -> tuple[str, ...]:
     return pairs[0] if pairs else ()
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     further = further_parameters(trial.function)
     if needed := [f"`{p.name}`" for p in further if p.default is p.empty]:
         raise Mistake(
@@ -272,17 +271,12 @@ def _examine_form(trial: Trial, takes_window: bool, is_for_x: bool) -> str:
     return f"{praise} {_check_work(trial, [(), (-0.305, 0.105)] if takes_window else [()])}"
 
 
-EXERCISE = Exercise(
-    "alphabeta",
-    _examine,
-    (alphabeta,),
-    (
-        "Start from negamax written as a loop: `best = -inf`, then for each move get its value and"
-        " keep the best. Check that first. Only the pruning is left to add.",
-        "After each move, raise `alpha` to `best` if that is higher. Then, if `alpha >= beta`,"
-        " `break`.",
-        "The child is the opponent, for whom every number has the other sign, and whose floor is"
-        " your ceiling: `-my_alphabeta(state.play(move), -beta, -alpha)`.",
-    ),
-    (*VALUE_BUGS, CACHED_BOUND, *WORK_BUGS),
+SOLUTION = (alphabeta,)
+HINTS = (
+    "Start from negamax written as a loop: `best = -inf`, then for each move get its value and"
+    " keep the best. Check that first. Only the pruning is left to add.",
+    "After each move, raise `alpha` to `best` if that is higher. Then, if `alpha >= beta`,"
+    " `break`.",
+    "The child is the opponent, for whom every number has the other sign, and whose floor is"
+    " your ceiling: `-my_alphabeta(state.play(move), -beta, -alpha)`.",
 )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from course.exercises.comparing import agrees
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import NumberTree, positions
@@ -30,7 +29,7 @@ def _for_max(node: NumberTree) -> float:
     return max_value(node) if node.to_move == "Max" else min_value(node)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     answer = trial()
     if not isinstance(answer, dict):
         raise trial.mistake(f'returned {written(answer)}, not a dict such as {{"A": 1, "B": 2}}')
@@ -49,15 +48,10 @@ def _examine(trial: Trial) -> str:
     return "All seven values are right. Max can be sure of 7, though the tree holds a 9."
 
 
-EXERCISE = Exercise(
-    "back_up",
-    _examine,
-    (back_up,),
-    (
-        "Start at the bottom. D is Max's, so it takes the larger of its two leaves.",
-        "Once D and E have values, forget their leaves. B is Min's, and chooses between those two.",
-    ),
-    (WRONG_CHOOSER,),
-    TREE,
-    by_results=True,
+SOLUTION = (back_up,)
+HINTS = (
+    "Start at the bottom. D is Max's, so it takes the larger of its two leaves.",
+    "Once D and E have values, forget their leaves. B is Min's, and chooses between those two.",
 )
+PUZZLE = TREE
+BY_RESULTS = True

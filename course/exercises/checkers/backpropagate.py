@@ -7,7 +7,6 @@ from random import Random
 
 from course.exercises.common.trees import MIDDLE, line_picture, line_to
 from course.exercises.comparing import agrees
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.sampling import Node
@@ -58,20 +57,15 @@ def _check(trial: Trial, depth: int, score: float) -> None:
         raise Mistake(message, _backing_bug(gains, score), picture)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for depth, score in product((2, 3, 1, 0), (1, 0, 0.5, 0.75)):
         _check(trial, depth, score)
     return "Every node up to the root gains a visit, and the score flips at each level."
 
 
-EXERCISE = Exercise(
-    "backpropagate",
-    _examine,
-    (backpropagate,),
-    (
-        "Loop `while node is not None`, and end each round with `node = node.parent`.",
-        "In the loop, add 1 to `node.visits` and `score` to `node.total`. Then turn the score round"
-        " for the other player.",
-    ),
-    (ROOT_MISSED, NOT_FLIPPED, NEGATED),
+SOLUTION = (backpropagate,)
+HINTS = (
+    "Loop `while node is not None`, and end each round with `node = node.parent`.",
+    "In the loop, add 1 to `node.visits` and `score` to `node.total`. Then turn the score round"
+    " for the other player.",
 )

@@ -7,7 +7,6 @@ from functools import cache, wraps
 
 from course.exercises.comparing import boards
 from course.exercises.evidence import picture_of_case, written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.agents import make_agent
@@ -65,7 +64,7 @@ def _wins(board: Board, agent: Callable[[Board], int], moves: object) -> bool:
     return _wins(after.play(agent(after)), agent, moves[1:])
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     starts = [*(board for board in boards(6, unlike=True)[::5] if board.moves), Board()]
     for board in starts:
         for agent in _opponents():
@@ -77,15 +76,10 @@ def _examine(trial: Trial) -> str:
     return "It finds a win whenever there is one, and returns None against a perfect player."
 
 
-EXERCISE = Exercise(
-    "beat",
-    _examine,
-    (beat,),
-    (
-        "Try each of your moves. If it wins at once, return `[move]`. If it draws, try the next.",
-        "Otherwise let the agent reply, `after.play(agent(after))`, and ask your own function about"
-        " that board. A finished board has no moves, so it gives None by itself.",
-        "If that gives a list, return `[move] + rest`. After the loop, return None.",
-    ),
-    (NO_WIN, PLAYS_ON),
+SOLUTION = (beat,)
+HINTS = (
+    "Try each of your moves. If it wins at once, return `[move]`. If it draws, try the next.",
+    "Otherwise let the agent reply, `after.play(agent(after))`, and ask your own function about"
+    " that board. A finished board has no moves, so it gives None by itself.",
+    "If that gives a list, return `[move] + rest`. After the loop, return None.",
 )

@@ -6,7 +6,6 @@ from course.exercises.common.bugs import NO_MINUS
 from course.exercises.common.values import VALUE_BELOW, optimal_moves
 from course.exercises.comparing import AnyOf, alone, boards, compare
 from course.exercises.evidence import with_replies
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.judging import solve
@@ -27,22 +26,17 @@ BEST_MOVE_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases = alone(board for board in boards(7, unlike=True) if board.moves)
     draw = with_replies(solve, VALUE_BELOW)
     compare(trial, cases, lambda board: AnyOf(optimal_moves(board)), BEST_MOVE_BUGS, draw)
     return f"It finds a best move in {len(cases)} different positions."
 
 
-EXERCISE = Exercise(
-    "best_move",
-    _examine,
-    (best_move,),
-    (
-        "The value of a move, for you, is `-negamax(state.play(move))`.",
-        "You want the move with the largest such value, and not the value itself."
-        " `max(moves, key=...)` does that, and so does a loop that remembers the best so far.",
-    ),
-    BEST_MOVE_BUGS,
-    by_results=True,
+SOLUTION = (best_move,)
+HINTS = (
+    "The value of a move, for you, is `-negamax(state.play(move))`.",
+    "You want the move with the largest such value, and not the value itself."
+    " `max(moves, key=...)` does that, and so does a loop that remembers the best so far.",
 )
+BY_RESULTS = True

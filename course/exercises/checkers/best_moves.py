@@ -8,7 +8,6 @@ from course.exercises.common.bugs import NO_MINUS
 from course.exercises.common.values import VALUE_BELOW, optimal_moves
 from course.exercises.comparing import InAnyOrder, alone, boards, compare
 from course.exercises.evidence import with_replies
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -45,22 +44,17 @@ TIE_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases = alone(board for board in boards(7)[::3] if board.moves)
     draw = with_replies(solve, VALUE_BELOW)
     compare(trial, cases, lambda board: InAnyOrder(optimal_moves(board)), TIE_BUGS, draw)
     return f"It lists exactly the best moves in {len(cases):,} positions."
 
 
-EXERCISE = Exercise(
-    "best_moves",
-    _examine,
-    (best_moves,),
-    (
-        "A value is exact when it lies strictly inside the window. Which window holds every value?",
-        "Call `alphabeta(state.play(move))` with no window at all. It still prunes further down.",
-        "Put each move's value in a dict, find the largest, and list the moves that have it.",
-    ),
-    TIE_BUGS,
-    by_results=True,
+SOLUTION = (best_moves,)
+HINTS = (
+    "A value is exact when it lies strictly inside the window. Which window holds every value?",
+    "Call `alphabeta(state.play(move))` with no window at all. It still prunes further down.",
+    "Put each move's value in a dict, find the largest, and list the moves that have it.",
 )
+BY_RESULTS = True

@@ -6,7 +6,6 @@ from functools import cache, partial
 
 from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import with_replies
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -32,22 +31,17 @@ COUNT_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases, reference = alone(boards(7, unlike=True)), cache(count_games)
     compare(trial, cases, reference, COUNT_BUGS, with_replies(reference, "its number of games"))
     return f"It is right in {len(cases)} different positions."
 
 
-EXERCISE = Exercise(
-    "count_games",
-    _examine,
-    (count_games,),
-    (
-        "Begin with the easy case. If `state.outcome is not None`, in how many ways can it go on?",
-        "Otherwise each move leads to `state.play(move)`, a smaller problem of the same kind."
-        " Trust your function to count that one.",
-        "Add up `my_count_games(state.play(move))` over all of `state.moves`.",
-    ),
-    COUNT_BUGS,
-    by_results=True,
+SOLUTION = (count_games,)
+HINTS = (
+    "Begin with the easy case. If `state.outcome is not None`, in how many ways can it go on?",
+    "Otherwise each move leads to `state.play(move)`, a smaller problem of the same kind."
+    " Trust your function to count that one.",
+    "Add up `my_count_games(state.play(move))` over all of `state.moves`.",
 )
+BY_RESULTS = True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import NumberTree, positions
@@ -32,7 +31,7 @@ MISSED_CUT = Bug(
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     answer = trial()
     if not isinstance(answer, list | tuple | set) or not all(map(is_number, answer)):
         raise trial.mistake(f"returned {written(answer)}, not a list of numbers such as [5, 6]")
@@ -56,16 +55,11 @@ def _examine(trial: Trial) -> str:
     return "Those four leaves could hold any numbers at all, and A would still be worth 10."
 
 
-EXERCISE = Exercise(
-    "cuts",
-    _examine,
-    (cuts,),
-    (
-        "E is worth 6, so Min can hold B to 6 or less. Now F's first leaf is 7. Will Min go to F?",
-        "B is worth 6, so Max is sure of 6 at A. G is worth 3. What is the most that C can be?",
-        "There is one more cut, under D. It is of the same kind as the first.",
-    ),
-    (TOO_EAGER, MISSED_CUT),
-    TREE,
-    by_results=True,
+SOLUTION = (cuts,)
+HINTS = (
+    "E is worth 6, so Min can hold B to 6 or less. Now F's first leaf is 7. Will Min go to F?",
+    "B is worth 6, so Max is sure of 6 at A. G is worth 3. What is the most that C can be?",
+    "There is one more cut, under D. It is of the same kind as the first.",
 )
+PUZZLE = TREE
+BY_RESULTS = True

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from course.exercises.comparing import agrees
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import Board, Rules
@@ -62,7 +61,7 @@ class _Clock:
         return f"<a search that runs out of time after depth {self.deepest}>"
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for board in (Board.parse("XO./.X./..O"), Board(), Board(Rules.connect_four())):
         for deepest in range(1, board.empties + 1):
             got, wanted = trial(board, clock := _Clock(deepest)), _choice(board, deepest)
@@ -80,13 +79,8 @@ def _examine(trial: Trial) -> str:
     return praise
 
 
-EXERCISE = Exercise(
-    "deepen",
-    _examine,
-    (deepen,),
-    (
-        "Loop over the depths from 1 to `board.empties`, calling `choose(board, depth)`.",
-        "Keep the last answer that was not None in its own variable, and return that at the end.",
-    ),
-    (STARTS_WRONG, NEVER_ENDS, TRUSTS_UNFINISHED, STOPS_EARLY, IGNORES_CLOCK, ASKS_TWICE),
+SOLUTION = (deepen,)
+HINTS = (
+    "Loop over the depths from 1 to `board.empties`, calling `choose(board, depth)`.",
+    "Keep the last answer that was not None in its own variable, and return that at the end.",
 )

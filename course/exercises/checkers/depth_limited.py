@@ -9,7 +9,6 @@ from typing import Any
 
 from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
 from course.exercises.comparing import boards, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.readings import SHORTER_FORM, in_either_form, turned_for_x
 from course.exercises.trial import Trial
@@ -90,7 +89,7 @@ def centre_only(board: Board) -> float:
     return {board.to_move: 4, ".": 0}.get(board[5], -4)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     # An odd number of cases for each board, so that any sample of them has every depth.
     kinds = [*((depth, open_lines) for depth in range(4)), (2, centre_only)]
     cases = [(board, *kind) for board in boards(5, unlike=True)[::3] for kind in kinds]
@@ -106,14 +105,9 @@ def _examine(trial: Trial) -> str:
     return f"{praise} {SHORTER_FORM}" if is_for_x else praise
 
 
-EXERCISE = Exercise(
-    "depth_limited",
-    _examine,
-    (depth_limited,),
-    (
-        "Copy your alpha-beta. After the test for a finished game, add a second way to stop.",
-        "If `depth == 0`, return `squash(heuristic(state))`.",
-        "The call for each move passes `depth - 1, heuristic, -beta, -alpha`.",
-    ),
-    NEGAMAX_BUGS,
+SOLUTION = (depth_limited,)
+HINTS = (
+    "Copy your alpha-beta. After the test for a finished game, add a second way to stop.",
+    "If `depth == 0`, return `squash(heuristic(state))`.",
+    "The call for each move passes `depth - 1, heuristic, -beta, -alpha`.",
 )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from course.exercises.comparing import agrees, boards
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -40,20 +39,15 @@ def _check(trial: Trial, board: Board) -> None:
     raise mistake
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for board in reversed(boards()[::7]):
         trial.require(_check, trial, board)
     return "It gives the right 28 numbers for every board that was tried."
 
 
-EXERCISE = Exercise(
-    "encode",
-    _examine,
-    (encode,),
-    (
-        'For each square from 1 to 9, add three numbers: `[1, 0, 0]` for ".", `[0, 1, 0]` for "X"'
-        ' and `[0, 0, 1]` for "O".',
-        "After the loop, append the turn.",
-    ),
-    (WRONG_ORDER, WRONG_TURN, NO_EMPTIES, NESTED),
+SOLUTION = (encode,)
+HINTS = (
+    'For each square from 1 to 9, add three numbers: `[1, 0, 0]` for ".", `[0, 1, 0]` for "X"'
+    ' and `[0, 0, 1]` for "O".',
+    "After the loop, append the turn.",
 )

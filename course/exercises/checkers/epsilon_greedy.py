@@ -7,7 +7,6 @@ from random import Random
 
 from course.exercises.common.bugs import IGNORES_RNG, UNSEEN
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.slips import slip_behind
 from course.exercises.trial import Raised, Trial
@@ -29,7 +28,7 @@ WRONG_SHARE = Bug(
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     board = Board.parse("X.O/.X./..O")
 
     def picks(row: dict[int, float], epsilon: float, times: int = 60) -> Counter[int]:
@@ -72,15 +71,10 @@ def _examine(trial: Trial) -> str:
     return "It explores as often as it should, counts untried moves as 0, and breaks ties fairly."
 
 
-EXERCISE = Exercise(
-    "epsilon_greedy",
-    _examine,
-    (epsilon_greedy,),
-    (
-        "`rng.random() < epsilon` is true with chance epsilon. Then return any legal move.",
-        "Otherwise find the highest `row.get(move, 0)` among `board.moves`, list the moves that"
-        " have it, and let `rng.choice` pick.",
-    ),
-    (BACKWARDS, UNSEEN, FIXED_TIES, WRONG_SHARE, IGNORES_RNG),
-    tries=2000,
+SOLUTION = (epsilon_greedy,)
+HINTS = (
+    "`rng.random() < epsilon` is true with chance epsilon. Then return any legal move.",
+    "Otherwise find the highest `row.get(move, 0)` among `board.moves`, list the moves that"
+    " have it, and let `rng.choice` pick.",
 )
+TRIES = 2000

@@ -7,7 +7,6 @@ from random import Random
 from course.exercises.common.bugs import EXPANDS_THE_END, NEVER_PLAYED
 from course.exercises.common.trees import LATE, MIDDLE
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -47,7 +46,7 @@ def _check_expansion(trial: Trial, node: Node) -> None:
         raise trial.mistake(what, STAYS_UNTRIED)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for board in (LATE, MIDDLE):
         node = Node(board)
         for _ in board.moves:
@@ -59,15 +58,10 @@ def _examine(trial: Trial) -> str:
     return "It adds one linked child at a time, and leaves a finished game alone."
 
 
-EXERCISE = Exercise(
-    "expand",
-    _examine,
-    (expand,),
-    (
-        "If `node.untried` is empty, the game is over there. Return `node`.",
-        "Otherwise pick a move from it with `rng.choice`, and `remove` that move from the list.",
-        "The child is `Node(node.state.play(move), node, move)`. Append it to `node.children`, and"
-        " return it.",
-    ),
-    (EXPANDS_THE_END, RETURNS_PARENT, NOT_LINKED, STAYS_UNTRIED, ALL_AT_ONCE, NEVER_PLAYED),
+SOLUTION = (expand,)
+HINTS = (
+    "If `node.untried` is empty, the game is over there. Return `node`.",
+    "Otherwise pick a move from it with `rng.choice`, and `remove` that move from the list.",
+    "The child is `Node(node.state.play(move), node, move)`. Append it to `node.children`, and"
+    " return it.",
 )

@@ -9,7 +9,6 @@ from statistics import fmean
 from course.exercises.common.bugs import MOVES_TWICE, OUTCOME_SIGN
 from course.exercises.common.values import twins
 from course.exercises.comparing import alone, boards, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.judging import solve
@@ -43,21 +42,16 @@ EXPECTING_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases = alone(boards(7, unlike=True))
     compare(trial, cases, _expecting(), EXPECTING_BUGS)
     return f"It is right in {len(cases)} different positions."
 
 
-EXERCISE = Exercise(
-    "expectimax",
-    _examine,
-    (chance_value, expectimax),
-    (
-        "Go back to `max_value` and `min_value` from lesson 02. `my_expectimax` is `max_value`.",
-        "`my_chance_value` is `min_value` with an average in place of the `min`. It still negates"
-        " the outcome.",
-    ),
-    EXPECTING_BUGS,
-    by_results=True,
+SOLUTION = (chance_value, expectimax)
+HINTS = (
+    "Go back to `max_value` and `min_value` from lesson 02. `my_expectimax` is `max_value`.",
+    "`my_chance_value` is `min_value` with an average in place of the `min`. It still negates"
+    " the outcome.",
 )
+BY_RESULTS = True

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import cache
 
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -37,7 +36,7 @@ TOO_LARGE = Bug(
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     # The suspects all go wrong first with a value that is too low.
     hopeful = {"a search that never sees a loss": lambda board: max(solve(board), 0)}
     for name, search in (SUSPECTS | hopeful).items():
@@ -54,15 +53,10 @@ def _examine(trial: Trial) -> str:
     return "It exposes each faulty search on a smallest board, and clears the sound one."
 
 
-EXERCISE = Exercise(
-    "expose",
-    _examine,
-    (expose,),
-    (
-        "`positions(Board())` lists them all. Compare `search(board)` with `solve(board)`.",
-        "Sort them with `key=lambda board: board.empties`, and return the first that differs.",
-    ),
-    (ACQUITS, ACCUSES, TOO_LARGE),
-    SUSPECTS,
-    tries=30,
+SOLUTION = (expose,)
+HINTS = (
+    "`positions(Board())` lists them all. Compare `search(board)` with `solve(board)`.",
+    "Sort them with `key=lambda board: board.empties`, and return the first that differs.",
 )
+PUZZLE = SUSPECTS
+TRIES = 30

@@ -8,7 +8,6 @@ from typing import Any
 from course.exercises.common.bugs import NEVER_PLAYED
 from course.exercises.common.playouts import is_settled, settled_score
 from course.exercises.comparing import Anything, boards, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -44,7 +43,7 @@ FLAT_BUGS = (
 ONE_GAME = Bug("the wrong number of games", "Each move gets exactly `rollouts` games.")
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     forced = [
         (board, 5, Random(0))
         for board in boards(unlike=True)
@@ -66,13 +65,8 @@ def _check_means(trial: Trial) -> None:
             raise trial.mistake(what, ONE_GAME)
 
 
-EXERCISE = Exercise(
-    "flat_monte_carlo",
-    _examine,
-    (flat_monte_carlo,),
-    (
-        "Two loops: one over `state.moves`, and inside it one that runs `rollouts` times.",
-        "Add up `rollout(state.play(move), rng)`, divide by `rollouts`, and file it under `move`.",
-    ),
-    (*FLAT_BUGS, ONE_GAME),
+SOLUTION = (flat_monte_carlo,)
+HINTS = (
+    "Two loops: one over `state.moves`, and inside it one that runs `rollouts` times.",
+    "Add up `rollout(state.play(move), rng)`, divide by `rollouts`, and file it under `move`.",
 )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from course.exercises.common.bugs import BLOCKS_FIRST, ONE_MARK
 from course.exercises.comparing import boards
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import Board, winning_squares
@@ -35,7 +34,7 @@ def _check(trial: Trial, board: Board) -> None:
         raise trial.mistake(f"returned {written(got)}, but only {wins or blocks} matters", bug)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     mistakes = []
     for mark in "XO":
         try:
@@ -53,15 +52,10 @@ def _examine(trial: Trial) -> str:
     return "It keeps only a win or a block when there is one, and every move when there is none."
 
 
-EXERCISE = Exercise(
-    "forced_moves",
-    _examine,
-    (forced_moves,),
-    (
-        "This is the top of your rule player from lesson 01, but it returns lists.",
-        "If there are wins, return one of them in a list. Likewise the blocks. Otherwise return"
-        " `centre_first(board)`.",
-    ),
-    (BLOCKS_FIRST, KEEPS_LOSERS, DROPS_MOVES, ONE_MARK),
-    by_results=True,
+SOLUTION = (forced_moves,)
+HINTS = (
+    "This is the top of your rule player from lesson 01, but it returns lists.",
+    "If there are wins, return one of them in a list. Likewise the blocks. Otherwise return"
+    " `centre_first(board)`.",
 )
+BY_RESULTS = True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from course.exercises.comparing import compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Rules
@@ -34,7 +33,7 @@ LINE_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     lines = [Bits(to_bits(line)) for line in Rules.in_a_row().lines]
     cases = [(Bits(marks), lines) for marks in range(2, 1024, 2)]
     fours = [Bits(to_bits(line)) for line in Rules.in_a_row(2, 4, 4).lines]
@@ -42,10 +41,5 @@ def _examine(trial: Trial) -> str:
     return f"It is right for all {len(cases)} ways to put marks on the board, and for longer lines."
 
 
-EXERCISE = Exercise(
-    "has_line",
-    _examine,
-    (has_line,),
-    ("`marks & line` keeps the squares that are in both. When is that the whole line?",),
-    LINE_BUGS,
-)
+SOLUTION = (has_line,)
+HINTS = ("`marks & line` keeps the squares that are in both. When is that the whole line?",)

@@ -15,11 +15,8 @@ from course.exercises.common.batches import same_tensor, sample_batch
 from course.exercises.common.bugs import ADDS_THEIRS, BROADCAST, PAST_THE_END
 from course.exercises.comparing import first_bug, outcome_of
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
-from course.exercises.slips import slip_behind
-from course.exercises.trial import Raised, Trial
-from tictactoe.errors import explain
+from course.exercises.trial import Trial
 from tictactoe.neural.dqn import Batch, masked_target
 
 
@@ -57,17 +54,15 @@ TARGET_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     batch, rng = sample_batch(), Random(0)
     next_q = torch.tensor([[rng.randint(-9, 9) / 10 for _ in range(9)] for _ in batch.moves])
     # Taken squares look tempting, and in one row every legal move loses.
     next_q[1] = -next_q[1].abs() - 1.1
     next_q[~batch.legal] = 0.95
     next_q[0, 1] = 0.99
-    got = trial.attempt(copy.deepcopy(batch), next_q.clone(), 0.9)
-    if isinstance(got, Raised):
-        message = f"On a batch of 5 steps, your function raised {explain(got.error)}."
-        raise Mistake(message, slip_behind(got.error))
+    who = "On a batch of 5 steps, your function"
+    got = trial.attempt_with(trial.function, copy.deepcopy(batch), next_q.clone(), 0.9, who=who)
     if not isinstance(got, Tensor) or got.shape != (5,):
         what = f"the shape {tuple(got.shape)}" if isinstance(got, Tensor) else written(got)
         bug = BROADCAST if isinstance(got, Tensor) and got.dim() == 2 else None
@@ -89,16 +84,11 @@ def _examine(trial: Trial) -> str:
     )
 
 
-EXERCISE = Exercise(
-    "masked_target",
-    _examine,
-    (masked_target,),
-    (
-        "`next_q.masked_fill(~batch.legal, -inf)` hides the illegal squares. `.amax(dim=1)` then"
-        " gives each row's best.",
-        "Set the best to 0 where the game is over, with `masked_fill(batch.done, 0)`.",
-        "The target is `batch.rewards - gamma * best`.",
-    ),
-    (*TARGET_BUGS, BROADCAST),
-    tries=1200,
+SOLUTION = (masked_target,)
+HINTS = (
+    "`next_q.masked_fill(~batch.legal, -inf)` hides the illegal squares. `.amax(dim=1)` then"
+    " gives each row's best.",
+    "Set the best to 0 where the game is over, with `masked_fill(batch.done, 0)`.",
+    "The target is `batch.rewards - gamma * best`.",
 )
+TRIES = 1200

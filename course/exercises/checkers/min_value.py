@@ -8,7 +8,6 @@ from course.exercises.common.bugs import MOVES_TWICE, OUTCOME_SIGN
 from course.exercises.common.values import twins, value_for_x
 from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import with_replies
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board, Rules
@@ -32,7 +31,7 @@ MIN_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases = alone(board for board in boards(6, unlike=True) if board.to_move == "O")
     # On 3×3 a draw always falls on Min's turn.
     cases.append((Board(Rules.in_a_row(2, 3, 3)).play(1),))
@@ -41,15 +40,10 @@ def _examine(trial: Trial) -> str:
     return f"It is right in {len(cases)} different positions with O, as Min, to move."
 
 
-EXERCISE = Exercise(
-    "min_value",
-    _examine,
-    (max_value, min_value),
-    (
-        "`my_max_value` is the listing above, but calling `my_min_value`. Write that first.",
-        "`my_min_value` is its mirror image. It takes the `min`, and it calls `my_max_value`.",
-        "On Min's turn, `state.outcome` is Min's result. You must report Max's: negate it.",
-    ),
-    MIN_BUGS,
-    by_results=True,
+SOLUTION = (max_value, min_value)
+HINTS = (
+    "`my_max_value` is the listing above, but calling `my_min_value`. Write that first.",
+    "`my_min_value` is its mirror image. It takes the `min`, and it calls `my_max_value`.",
+    "On Min's turn, `state.outcome` is Min's result. You must report Max's: negate it.",
 )
+BY_RESULTS = True

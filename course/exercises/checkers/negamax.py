@@ -6,7 +6,6 @@ from course.exercises.common.bugs import NO_MINUS
 from course.exercises.common.values import VALUE_BELOW, Negamax
 from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import with_replies
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.judging import solve
@@ -27,22 +26,17 @@ NEGAMAX_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases = alone(boards(7, unlike=True))
     compare(trial, cases, solve, NEGAMAX_BUGS, with_replies(solve, VALUE_BELOW))
     return f"It is right in {len(cases)} different positions, with X or O to move."
 
 
-EXERCISE = Exercise(
-    "negamax",
-    _examine,
-    (negamax,),
-    (
-        "A finished state needs no search: `state.outcome` is its value for the player to move.",
-        "`my_negamax(state.play(move))` is how good that move leaves things for the opponent."
-        " How good is it for you?",
-        "Return the largest of `-my_negamax(state.play(move))` over `state.moves`.",
-    ),
-    NEGAMAX_BUGS,
-    by_results=True,
+SOLUTION = (negamax,)
+HINTS = (
+    "A finished state needs no search: `state.outcome` is its value for the player to move.",
+    "`my_negamax(state.play(move))` is how good that move leaves things for the opponent."
+    " How good is it for you?",
+    "Return the largest of `-my_negamax(state.play(move))` over `state.moves`.",
 )
+BY_RESULTS = True

@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import product
 
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game.nim import Nim
@@ -29,7 +28,7 @@ WRONG_RESULT = Bug(
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for heaps in HEAPS:
         game, right = trial(heaps), Nim(heaps)
         moves, outcome = (trial.attempt_with(getattr, game, name) for name in ("moves", "outcome"))
@@ -50,14 +49,9 @@ def _examine(trial: Trial) -> str:
     return f"Its moves, outcomes and next states are right in {len(HEAPS)} positions."
 
 
-EXERCISE = Exercise(
-    "nim",
-    _examine,
-    (Nim,),
-    (
-        "`moves` needs two loops: over `enumerate(self.heaps)`, and over `range(1, size + 1)`.",
-        "In `play`, copy the heaps into a list, change one, and return `MyNim(tuple(heaps))`.",
-    ),
-    (WRONG_MOVES, WRONG_OUTCOME, CHANGES, WRONG_RESULT),
-    tries=800,
+SOLUTION = (Nim,)
+HINTS = (
+    "`moves` needs two loops: over `enumerate(self.heaps)`, and over `range(1, size + 1)`.",
+    "In `play`, copy the heaps into a list, change one, and return `MyNim(tuple(heaps))`.",
 )
+TRIES = 800

@@ -9,7 +9,6 @@ from operator import xor
 from typing import Any
 
 from course.exercises.comparing import AnyOf, alone, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game.nim import Nim
@@ -49,7 +48,7 @@ def _winning(game: Nim) -> AnyOf:
     return _leaving(game, lambda heaps: not reduce(xor, heaps))
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     # Three heaps, as in the lesson, and few enough sticks for plain negamax.
     sizes = sorted([*product(range(4), repeat=3), (2, 3, 4), (0, 1, 6), (1, 4, 4)], key=sum)
     games = [Nim(heaps) for heaps in sizes if any(heaps)]
@@ -57,15 +56,10 @@ def _examine(trial: Trial) -> str:
     return f"In {len(games)} positions, it finds a winning move wherever there is one."
 
 
-EXERCISE = Exercise(
-    "nim_player",
-    _examine,
-    (nim_player,),
-    (
-        "Any method will do. The simplest is lesson 02's best move, using `alphabeta`.",
-        "Or use the secret: after `a, b, c = game.play(move).heaps`, you want `a ^ b ^ c == 0`.",
-    ),
-    PLAYER_BUGS,
-    may_use=(alphabeta,),
-    by_results=True,
+SOLUTION = (nim_player,)
+HINTS = (
+    "Any method will do. The simplest is lesson 02's best move, using `alphabeta`.",
+    "Or use the secret: after `a, b, c = game.play(move).heaps`, you want `a ^ b ^ c == 0`.",
 )
+MAY_USE = (alphabeta,)
+BY_RESULTS = True

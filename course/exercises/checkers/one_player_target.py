@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from course.exercises.common.targets import examine_target, target_bugs
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.learning.qlearning import one_player_target, two_player_target
@@ -19,19 +18,14 @@ TARGET_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     return examine_target(trial, 2, one_player_target, TARGET_BUGS)
 
 
-EXERCISE = Exercise(
-    "one_player_target",
-    _examine,
-    (one_player_target,),
-    (
-        "If `step.after.outcome is not None`, there is nothing to add to `step.reward`.",
-        "Otherwise take `row = table.row(step.after)`, and the largest `row.get(move, 0)` over"
-        " `step.after.moves`.",
-    ),
-    TARGET_BUGS,
-    by_results=True,
+SOLUTION = (one_player_target,)
+HINTS = (
+    "If `step.after.outcome is not None`, there is nothing to add to `step.reward`.",
+    "Otherwise take `row = table.row(step.after)`, and the largest `row.get(move, 0)` over"
+    " `step.after.moves`.",
 )
+BY_RESULTS = True

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from course.exercises.comparing import boards, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board, Rules
@@ -66,7 +65,7 @@ LINE_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     small = sorted((b for b in boards(unlike=True) if b.moves), key=lambda board: -board.empties)
     large = [
         board
@@ -79,15 +78,10 @@ def _examine(trial: Trial) -> str:
     return f"It is right on {len(small + large)} boards of three sizes, with two sets of weights."
 
 
-EXERCISE = Exercise(
-    "open_lines",
-    _examine,
-    (open_lines,),
-    (
-        "For each line in `board.rules.lines`, count your marks on it and the opponent's."
-        " A list has `.count(mark)`.",
-        "If only you have marks there, add `weights[mine - 1]`. If only they do, subtract theirs.",
-    ),
-    LINE_BUGS,
-    by_results=True,
+SOLUTION = (open_lines,)
+HINTS = (
+    "For each line in `board.rules.lines`, count your marks on it and the opponent's."
+    " A list has `.count(mark)`.",
+    "If only you have marks there, add `weights[mine - 1]`. If only they do, subtract theirs.",
 )
+BY_RESULTS = True

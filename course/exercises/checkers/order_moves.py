@@ -8,7 +8,6 @@ from itertools import count
 
 from course.exercises.comparing import InAnyOrder, boards, boards_in_order
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake, Waste
 from course.exercises.slips import RETURNS_NONE
 from course.exercises.trial import Trial
@@ -76,25 +75,20 @@ def _check_nodes(trial: Trial) -> str:
     return result
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for board in boards_in_order():
         if board.moves:
             trial.require(_order, trial, board)
     return str(trial.require(_check_nodes, trial))
 
 
-EXERCISE = Exercise(
-    "order_moves",
-    _examine,
-    (order_moves,),
-    (
-        "The rule player of lesson 01 had good instincts. Try its moves first, and the rest after.",
-        "`winning_squares(board, board.to_move)` are the wins. With the other mark, the blocks.",
-        "`sorted` keeps ties in their order. So sort `centre_first(board)` with a key that is 0 for"
-        " a win, 1 for a block and 2 for anything else.",
-    ),
-    (LOSES_MOVES, WORST_FIRST, NO_THREATS, NO_FAVOURITES),
-    # Its aim is a number of nodes, which a senseless edit can meet.
-    tries=0,
-    by_results=True,
+SOLUTION = (order_moves,)
+HINTS = (
+    "The rule player of lesson 01 had good instincts. Try its moves first, and the rest after.",
+    "`winning_squares(board, board.to_move)` are the wins. With the other mark, the blocks.",
+    "`sorted` keeps ties in their order. So sort `centre_first(board)` with a key that is 0 for"
+    " a win, 1 for a block and 2 for anything else.",
 )
+# Its aim is a number of nodes, which a senseless edit can meet.
+TRIES = 0
+BY_RESULTS = True

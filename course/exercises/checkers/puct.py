@@ -9,7 +9,6 @@ from random import Random
 from course.exercises.common.trees import children_picture, guided_root
 from course.exercises.comparing import AnyOf, any_best, compare
 from course.exercises.evidence import Case
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -54,7 +53,7 @@ def _draw_children(case: Case, expected: str, got: str) -> Picture:
     return children_picture(case[0], caption, 96, expected, got)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     rng = Random(0)
     cases = [(guided_root(Board.parse("XO./.X./.O."), rng), c) for c in (1.5, 0.5, 4) * 200]
     # AlphaGo's own formula sums the children's visits, which come to one fewer. Both are right.
@@ -64,14 +63,9 @@ def _examine(trial: Trial) -> str:
     return f"It picks the right child in {len(cases)} cases, with three values of c."
 
 
-EXERCISE = Exercise(
-    "puct",
-    _examine,
-    (puct,),
-    (
-        "Start from your `my_uct` of lesson 06. Only the score changes.",
-        "The mean is `child.total / child.visits`, or 0.5 if it has no visits. The bonus is"
-        " `c * child.prior * sqrt(node.visits) / (1 + child.visits)`.",
-    ),
-    PUCT_BUGS,
+SOLUTION = (puct,)
+HINTS = (
+    "Start from your `my_uct` of lesson 06. Only the score changes.",
+    "The mean is `child.total / child.visits`, or 0.5 if it has no visits. The bonus is"
+    " `c * child.prior * sqrt(node.visits) / (1 + child.visits)`.",
 )

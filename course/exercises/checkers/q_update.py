@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from course.exercises.comparing import compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.learning.qlearning import q_update
@@ -27,7 +26,7 @@ UPDATE_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     # Round numbers are the easiest to read. The rest show up rounding, clipping and a skipped step.
     pairs = [(0.2, 1), (0, 1), (0.5, -1), (-0.4, -0.4), (0.3, 0), (0.123, -0.457), (7, -12.5)]
     pairs += [(1 / 3, -2 / 7), (0.0001, 0.0001 / 7)]
@@ -36,11 +35,6 @@ def _examine(trial: Trial) -> str:
     return "It moves the right share of the way, in either direction."
 
 
-EXERCISE = Exercise(
-    "q_update",
-    _examine,
-    (q_update,),
-    ("The gap is `target - old`. Add `alpha` times that gap to `old`.",),
-    UPDATE_BUGS,
-    by_results=True,
-)
+SOLUTION = (q_update,)
+HINTS = ("The gap is `target - old`. Add `alpha` times that gap to `old`.",)
+BY_RESULTS = True

@@ -10,7 +10,6 @@ from course.exercises.common.bugs import NO_MINUS
 from course.exercises.common.values import VALUE_BELOW, Negamax
 from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import with_replies
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -67,7 +66,7 @@ def _ranks_alike(pairs: set[tuple[float, Any]]) -> bool:
     return all(a < b and x < y for (a, x), (b, y) in pairwise(sorted(pairs)))
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases, reference = alone(boards(6, unlike=True)), cache(quick_negamax)
     pairs: set[tuple[float, Any]] = set()
     for case in cases:
@@ -79,15 +78,10 @@ def _examine(trial: Trial) -> str:
     return f"It prefers quick wins and slow losses in {len(cases)} different positions."
 
 
-EXERCISE = Exercise(
-    "quick_negamax",
-    _examine,
-    (quick_negamax,),
-    (
-        "Copy your negamax. Only the line for finished games changes, and the name it calls.",
-        "`board.empties` is large after a quick game. Scale `board.outcome` by it, in such a way"
-        " that a win on the very last square is still worth 1.",
-    ),
-    QUICK_BUGS,
-    by_results=True,
+SOLUTION = (quick_negamax,)
+HINTS = (
+    "Copy your negamax. Only the line for finished games changes, and the name it calls.",
+    "`board.empties` is large after a quick game. Scale `board.outcome` by it, in such a way"
+    " that a win on the very last square is still worth 1.",
 )
+BY_RESULTS = True

@@ -6,7 +6,6 @@ from random import Random
 
 from course.exercises.common.bugs import IGNORES_RNG
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.neural.dqn import ReplayBuffer
@@ -20,7 +19,7 @@ NOT_RANDOM = Bug(
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     def drawn(added: int, size: int, seed: int) -> list[int]:
         buffer = trial(5)
         for step in range(1, added + 1):
@@ -47,13 +46,8 @@ def _examine(trial: Trial) -> str:
     return "It keeps the latest steps, and samples from all of them."
 
 
-EXERCISE = Exercise(
-    "replay_buffer",
-    _examine,
-    (ReplayBuffer,),
-    (
-        "`add` appends to `self.steps`. If that makes it too long, `pop(0)` removes the oldest.",
-        "`rng.choices(self.steps, k=size)` draws a sample.",
-    ),
-    (HOARDS, FORGETS_NEW, NOT_RANDOM, IGNORES_RNG),
+SOLUTION = (ReplayBuffer,)
+HINTS = (
+    "`add` appends to `self.steps`. If that makes it too long, `pop(0)` removes the oldest.",
+    "`rng.choices(self.steps, k=size)` draws a sample.",
 )

@@ -6,7 +6,6 @@ from random import Random
 
 from course.exercises.common.trees import MIDDLE, grown_tree
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.slips import RETURNS_NONE
 from course.exercises.trial import Trial
@@ -37,7 +36,7 @@ def _two_plies() -> Node:
     return root
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for first, second in ((0, 0), (3, 2), (5, 4)):
         root = _two_plies()
         wanted = root.children[first].children[second]
@@ -54,14 +53,9 @@ def _examine(trial: Trial) -> str:
     return "It finds the position two moves on, cuts it loose, and starts afresh when it must."
 
 
-EXERCISE = Exercise(
-    "reuse",
-    _examine,
-    (reuse,),
-    (
-        "Two loops: over `root.children`, and over each one's `children`. Compare each `.state`.",
-        "When you find the node, set its `parent` to None before you return it.",
-        "After the loops, return `Node(state)`.",
-    ),
-    (TOO_SHALLOW, KEEPS_PARENT, WRONG_POSITION),
+SOLUTION = (reuse,)
+HINTS = (
+    "Two loops: over `root.children`, and over each one's `children`. Compare each `.state`.",
+    "When you find the node, set its `parent` to None before you return it.",
+    "After the loops, return `Node(state)`.",
 )

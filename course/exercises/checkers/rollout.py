@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from course.exercises.common.bugs import IGNORES_RNG
-from course.exercises.common.playouts import NOT_RANDOM, ROLLOUT_BUGS, ROLLOUT_HINTS, check_playouts
-from course.exercises.exercise import Exercise
+from course.exercises.common.playouts import NOT_RANDOM, ROLLOUT_HINTS, check_playouts
 from course.exercises.mistakes import Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.sampling import rollout
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     openings = check_playouts(trial)
     for square in Board().moves:
         if not 50 <= openings[square] <= 150:
@@ -20,11 +18,6 @@ def _examine(trial: Trial) -> str:
     return "Its games are random and repeatable, and each score matches the game that it played."
 
 
-EXERCISE = Exercise(
-    "rollout",
-    _examine,
-    (rollout,),
-    ROLLOUT_HINTS,
-    (*ROLLOUT_BUGS, IGNORES_RNG, NOT_RANDOM),
-    tries=1500,
-)
+SOLUTION = (rollout,)
+HINTS = ROLLOUT_HINTS
+TRIES = 1500

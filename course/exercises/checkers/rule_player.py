@@ -7,7 +7,6 @@ from functools import partial
 
 from course.exercises.common.bugs import BLOCKS_FIRST, ONE_MARK
 from course.exercises.comparing import AnyOf, alone, boards_in_order, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.agents.simple import rule_player
@@ -60,24 +59,19 @@ RULE_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     cases = alone(board for board in boards_in_order() if board.moves)
     compare(trial, cases, _by_rules, RULE_BUGS)
     return f"It follows the five rules in all {len(cases):,} unfinished positions."
 
 
-EXERCISE = Exercise(
-    "rule_player",
-    _examine,
-    (rule_player,),
-    (
-        "You are `board.to_move`. `winning_squares(board, board.to_move)` lists your wins, and the"
-        " same call with the other mark lists the squares to block.",
-        "Go through the rules in order, and return as soon as one offers a square. An empty list"
-        " counts as false in an `if`.",
-        "The last three rules are one loop over `[5, 1, 3, 7, 9, 2, 4, 6, 8]`: return the first"
-        " square that is in `board.moves`.",
-    ),
-    RULE_BUGS,
-    by_results=True,
+SOLUTION = (rule_player,)
+HINTS = (
+    "You are `board.to_move`. `winning_squares(board, board.to_move)` lists your wins, and the"
+    " same call with the other mark lists the squares to block.",
+    "Go through the rules in order, and return as soon as one offers a square. An empty list"
+    " counts as false in an `if`.",
+    "The last three rules are one loop over `[5, 1, 3, 7, 9, 2, 4, 6, 8]`: return the first"
+    " square that is in `board.moves`.",
 )
+BY_RESULTS = True

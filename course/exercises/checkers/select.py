@@ -9,7 +9,6 @@ from course.exercises.common.bugs import EXPANDS_THE_END
 from course.exercises.common.trees import LATE, MIDDLE, grown_tree, line_picture
 from course.exercises.comparing import compare
 from course.exercises.evidence import Case
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.sampling.mcts import Node, Rule, select
@@ -55,21 +54,16 @@ def _draw_selection(case: Case, expected: str, got: str) -> Picture:
     return line_picture(select(*case), "The right walk, from the root down.", caption)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     trees = [grown_tree(board, size) for board in (LATE, MIDDLE) for size in (*range(24), 60, 150)]
     cases = [(tree, rule) for rule in (uct, least_visited) for tree in trees]
     compare(trial, cases, select, SELECT_BUGS, _draw_selection)
     return f"It stops at the right node in {len(cases)} cases, with two different rules."
 
 
-EXERCISE = Exercise(
-    "select",
-    _examine,
-    (select,),
-    (
-        "You go on from a node only if it has children and has no untried move. That is the"
-        " condition of a `while` loop.",
-        "The child to go to is `rule(node)`.",
-    ),
-    SELECT_BUGS,
+SOLUTION = (select,)
+HINTS = (
+    "You go on from a node only if it has children and has no untried move. That is the"
+    " condition of a `while` loop.",
+    "The child to go to is `rule(node)`.",
 )

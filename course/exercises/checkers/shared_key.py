@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from course.exercises.common.bugs import NOT_TURNED, UNMAPPED_MOVE
 from course.exercises.comparing import boards, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -29,18 +28,13 @@ KEY_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     early = [board for board in reversed(boards()) if board.empties in (6, 7, 8)][::7]
     cases = [(board, move) for board in early for move in board.moves]
     compare(trial, cases, shared_key, KEY_BUGS)
     return f"It turns the board and the move together in {len(cases):,} cases."
 
 
-EXERCISE = Exercise(
-    "shared_key",
-    _examine,
-    (shared_key,),
-    ("`standard, where = board.canonical()`. The square `move` has gone to `where[move]`.",),
-    KEY_BUGS,
-    by_results=True,
-)
+SOLUTION = (shared_key,)
+HINTS = ("`standard, where = board.canonical()`. The square `move` has gone to `where[move]`.",)
+BY_RESULTS = True

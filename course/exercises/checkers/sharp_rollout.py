@@ -8,7 +8,6 @@ from course.exercises.common.playouts import ROLLOUT_HINTS, check_playouts
 from course.exercises.common.trees import LATE
 from course.exercises.comparing import agrees
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -32,22 +31,17 @@ def _check_wins(trial: Trial) -> None:
         raise trial.mistake("let X miss a win after O's move", MISSES_WINS)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     check_playouts(trial, takes_wins=True)
     trial.require(_check_wins, trial)
     return "It takes every win that it sees, varies its games, and scores each one rightly."
 
 
-EXERCISE = Exercise(
-    "sharp_rollout",
-    _examine,
-    (sharp_rollout,),
-    (
-        "Start from your rollout of lesson 05. Only the choice of the move changes.",
-        "`winning_squares(state, state.to_move) or state.moves` is the wins if there are any, and"
-        " every move if not.",
-        *ROLLOUT_HINTS[:1],
-    ),
-    (MISSES_WINS,),
-    tries=1500,
+SOLUTION = (sharp_rollout,)
+HINTS = (
+    "Start from your rollout of lesson 05. Only the choice of the move changes.",
+    "`winning_squares(state, state.to_move) or state.moves` is the wins if there are any, and"
+    " every move if not.",
+    *ROLLOUT_HINTS[:1],
 )
+TRIES = 1500

@@ -9,7 +9,6 @@ from typing import Any
 
 from course.exercises.comparing import agrees, first_bug, outcome_of
 from course.exercises.evidence import picture_of_case, written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.slips import slip_behind
 from course.exercises.trial import Raised, Trial
@@ -67,7 +66,7 @@ SWEEP_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     world, rng = World("random", Board.parse("X.O/.X./...")), Random(0)
     values = {board: rng.randint(-9, 9) / 10 for board in world.states}
     trial.require(_check, trial, world, values, sweep(world, values, 0.9))
@@ -104,15 +103,10 @@ def _check(trial: Trial, world: World, values: Values, wanted: Values) -> None:
     raise Mistake(message, bug, picture_of_case((board,), *shown))
 
 
-EXERCISE = Exercise(
-    "sweep",
-    _examine,
-    (move_value, sweep),
-    (
-        "In `my_move_value`, loop with `for chance, reward, after in world.outcomes(board, move)`.",
-        "Each outcome adds `chance * (reward + gamma * values.get(after, 0))`.",
-        "In `my_sweep`, fill a new dict. Each board gets the largest `my_move_value` of its moves.",
-    ),
-    SWEEP_BUGS,
-    tries=2400,
+SOLUTION = (move_value, sweep)
+HINTS = (
+    "In `my_move_value`, loop with `for chance, reward, after in world.outcomes(board, move)`.",
+    "Each outcome adds `chance * (reward + gamma * values.get(after, 0))`.",
+    "In `my_sweep`, fill a new dict. Each board gets the largest `my_move_value` of its moves.",
 )
+TRIES = 2400

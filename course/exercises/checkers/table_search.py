@@ -8,7 +8,6 @@ from typing import Any
 
 from course.exercises.comparing import boards
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Waste
 from course.exercises.readings import misreading
 from course.exercises.trial import Trial
@@ -84,7 +83,7 @@ def _check_work(trial: Trial) -> None:
         raise Waste(told, NOT_READ)
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     for board in boards(6, unlike=True)[::2]:
         # A true entry that is only half of the answer must not mislead.
         halves = [{board: (min(_value(board), 0), 1)}, {board: (-1, max(_value(board), 0))}]
@@ -96,17 +95,12 @@ def _examine(trial: Trial) -> str:
     return "Every bound that it stores is true, and the table saves it work."
 
 
-EXERCISE = Exercise(
-    "table_search",
-    _examine,
-    (table_search,),
-    (
-        "After the test for a finished game, `lower, upper = table.get(state, (-1, 1))`. Return"
-        " `lower` if it is `>= beta` or equals `upper`. Return `upper` if it is `<= alpha`.",
-        "Search as in lesson 03, but leave `alpha` unchanged: pass `-max(alpha, best)` down.",
-        "After the loop: if `best > alpha`, it is the new `lower`. If `best < beta`, it is the new"
-        " `upper`. Both may hold.",
-    ),
-    (CACHED_BOUND, MISREAD, NOT_STORED, NOT_READ),
-    tries=1200,
+SOLUTION = (table_search,)
+HINTS = (
+    "After the test for a finished game, `lower, upper = table.get(state, (-1, 1))`. Return"
+    " `lower` if it is `>= beta` or equals `upper`. Return `upper` if it is `<= alpha`.",
+    "Search as in lesson 03, but leave `alpha` unchanged: pass `-max(alpha, best)` down.",
+    "After the loop: if `best > alpha`, it is the new `lower`. If `best < beta`, it is the new"
+    " `upper`. Both may hold.",
 )
+TRIES = 1200

@@ -15,7 +15,6 @@ from course.exercises.common.batches import same_tensor, sample_batch
 from course.exercises.common.bugs import BROADCAST
 from course.exercises.comparing import first_bug
 from course.exercises.evidence import written
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.neural.dqn import Batch, make_network, masked_target, training_step
@@ -141,24 +140,19 @@ def _check(trial: Trial, right: nn.Module, right_loss: float) -> None:
         raise Mistake(f"The weights are right. {told}")
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     right, _, (_, right_loss) = _two_steps(training_step)
     trial.require(_check, trial, right, right_loss)
     return "Two of your steps move every weight just as ours do, and leave the frozen copy alone."
 
 
-EXERCISE = Exercise(
-    "training_step",
-    _examine,
-    (training_step,),
-    (
-        "Inside `with torch.no_grad():`, get the targets from"
-        " `masked_target(batch, frozen(batch.afters), gamma)`.",
-        "`network(batch.boards)` has a row for each step. With"
-        " `rows = torch.arange(len(batch.moves))`, index it by `[rows, batch.moves]`.",
-        "The loss is `((guesses - targets) ** 2).mean()`. Then come the three lines from the small"
-        " example, and `return loss.item()`.",
-    ),
-    (LEAKS, SYNCS, *STEP_BUGS),
-    tries=700,
+SOLUTION = (training_step,)
+HINTS = (
+    "Inside `with torch.no_grad():`, get the targets from"
+    " `masked_target(batch, frozen(batch.afters), gamma)`.",
+    "`network(batch.boards)` has a row for each step. With"
+    " `rows = torch.arange(len(batch.moves))`, index it by `[rows, batch.moves]`.",
+    "The loss is `((guesses - targets) ** 2).mean()`. Then come the three lines from the small"
+    " example, and `return loss.item()`.",
 )
+TRIES = 700

@@ -7,7 +7,6 @@ from random import Random
 
 from course.exercises.common.trees import guided_root
 from course.exercises.comparing import Anything, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Trial
 from tictactoe.game import Board
@@ -60,7 +59,7 @@ TARGET_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     rng, start = Random(0), Board.parse("XO./X.O/.XO")
     games = [Game(start, moves) for moves in ((7,), (5, 3), (3, 5, 7), (3, 7, 5), (5, 7, 3))]
     cases = [([guided_root(board, rng) for board in game.states[:-1]], game.end) for game in games]
@@ -68,14 +67,9 @@ def _examine(trial: Trial) -> str:
     return "Its policies follow the visits, and its values the results."
 
 
-EXERCISE = Exercise(
-    "training_targets",
-    _examine,
-    (training_targets,),
-    (
-        "Make one tuple for each root. Its board is `root.state`.",
-        "The policy is a dict from `child.move` to its share of all the children's visits.",
-        "For the value, compare `end.winner` with `root.state.to_move`.",
-    ),
-    TARGET_BUGS,
+SOLUTION = (training_targets,)
+HINTS = (
+    "Make one tuple for each root. Its board is `root.state`.",
+    "The policy is a dict from `child.move` to its share of all the children's visits.",
+    "For the value, compare `end.winner` with `root.state.to_move`.",
 )

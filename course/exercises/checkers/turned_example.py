@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from course.exercises.common.bugs import NOT_TURNED, UNMAPPED_MOVE
 from course.exercises.comparing import boards, compare
-from course.exercises.exercise import Exercise
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.sampling.puct import turned_example
@@ -15,7 +14,7 @@ TURN_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     examples = [
         (board, {move: move / sum(board.moves) for move in board.moves}, float(index % 3 - 1))
         for index, board in enumerate(boards(4)[-400::40])
@@ -25,11 +24,6 @@ def _examine(trial: Trial) -> str:
     return "It turns the board and the policy together, in all eight ways."
 
 
-EXERCISE = Exercise(
-    "turned_example",
-    _examine,
-    (turned_example,),
-    ("Unpack the three parts. Turn the board, give the policy new keys, and keep the value.",),
-    TURN_BUGS,
-    by_results=True,
-)
+SOLUTION = (turned_example,)
+HINTS = ("Unpack the three parts. Turn the board, give the policy new keys, and keep the value.",)
+BY_RESULTS = True

@@ -6,7 +6,6 @@ from functools import partial
 
 from course.exercises.common.bugs import ADDS_THEIRS
 from course.exercises.common.targets import examine_target, target_bugs, target_like
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.learning.qlearning import one_player_target, two_player_target
@@ -22,18 +21,13 @@ TARGET_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     return examine_target(trial, 1, two_player_target, TARGET_BUGS)
 
 
-EXERCISE = Exercise(
-    "two_player_target",
-    _examine,
-    (two_player_target,),
-    (
-        "Start from the listing of `one_player_target`. Whose turn is it in `step.after` now?",
-        "What the opponent gains, you lose. One character changes.",
-    ),
-    TARGET_BUGS,
-    by_results=True,
+SOLUTION = (two_player_target,)
+HINTS = (
+    "Start from the listing of `one_player_target`. Whose turn is it in `step.after` now?",
+    "What the opponent gains, you lose. One character changes.",
 )
+BY_RESULTS = True

@@ -5,7 +5,6 @@ from __future__ import annotations
 from math import inf, log, sqrt
 
 from course.exercises.comparing import compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.sampling import ucb1
@@ -34,7 +33,7 @@ UCB_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     tallies = [(3, 4, 10), (1, 1, 3), (0, 2, 9), (40.5, 70, 100), (1, 1, 1), (0, 0, 5), (0, 0, 0)]
     # A long run has a small bonus, and a mean that rounding would spoil.
     tallies += [(0.5, 7001, 7003), (1234.5, 2001, 1_000_003)]
@@ -43,14 +42,9 @@ def _examine(trial: Trial) -> str:
     return f"It is right in {len(cases)} cases, untried arms included."
 
 
-EXERCISE = Exercise(
-    "ucb1",
-    _examine,
-    (ucb1,),
-    (
-        "Deal with `visits == 0` first, before anything divides by it.",
-        "The mean is `total / visits`. `sqrt` and `log` are imported at the top of the lesson.",
-    ),
-    UCB_BUGS,
-    by_results=True,
+SOLUTION = (ucb1,)
+HINTS = (
+    "Deal with `visits == 0` first, before anything divides by it.",
+    "The mean is `total / visits`. `sqrt` and `log` are imported at the top of the lesson.",
 )
+BY_RESULTS = True

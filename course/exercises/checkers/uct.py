@@ -7,7 +7,6 @@ from collections.abc import Callable
 from course.exercises.common.trees import LATE, MIDDLE, children_picture, grown_tree
 from course.exercises.comparing import AnyOf, any_best, compare
 from course.exercises.evidence import Case
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.sampling import Node, ucb1
@@ -66,7 +65,7 @@ def _draw_children(case: Case, expected: str, got: str) -> Picture:
     return children_picture(node, caption, 84, expected, got, "total/visits: UCB1")
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     trees = [
         grown_tree(board, size) for board in (LATE, MIDDLE) for size in (8, 12, 20, 35, 60, 150)
     ]
@@ -75,13 +74,8 @@ def _examine(trial: Trial) -> str:
     return f"It picks the right child in {len(cases)} cases, with three values of c."
 
 
-EXERCISE = Exercise(
-    "uct",
-    _examine,
-    (uct,),
-    (
-        "A child's score is `ucb1(child.total, child.visits, node.visits, c)`.",
-        "You want the child with the highest score, as you wanted the move in `my_best_move`.",
-    ),
-    UCT_BUGS,
+SOLUTION = (uct,)
+HINTS = (
+    "A child's score is `ucb1(child.total, child.visits, node.visits, c)`.",
+    "You want the child with the highest score, as you wanted the move in `my_best_move`.",
 )

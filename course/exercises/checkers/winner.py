@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from course.exercises.comparing import alone, boards, boards_in_order, compare
-from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import Board, winner
@@ -67,19 +66,14 @@ WINNER_BUGS = (
 )
 
 
-def _examine(trial: Trial) -> str:
+def examine(trial: Trial) -> str:
     compare(trial, alone(map(_MarksOnly, boards_in_order())), winner, WINNER_BUGS)
     return f"It is right in all {len(boards()):,} positions."
 
 
-EXERCISE = Exercise(
-    "winner",
-    _examine,
-    (winner,),
-    (
-        "Loop over `board.rules.lines`. Each line is a tuple of three squares, such as (1, 2, 3).",
-        "`[board[square] for square in line]` gives a line's marks. Which two lists mean a win?",
-        "Return the mark as soon as a line is won. Return None only after the loop has ended.",
-    ),
-    (*WINNER_BUGS, BORROWED),
+SOLUTION = (winner,)
+HINTS = (
+    "Loop over `board.rules.lines`. Each line is a tuple of three squares, such as (1, 2, 3).",
+    "`[board[square] for square in line]` gives a line's marks. Which two lists mean a win?",
+    "Return the mark as soon as a line is won. Return None only after the loop has ended.",
 )

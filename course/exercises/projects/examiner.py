@@ -9,11 +9,10 @@ from typing import Any, ClassVar
 
 from course.exercises import slips
 from course.exercises.evidence import picture_of_case, written
-from course.exercises.mistakes import Bug, Function, Mistake
-from course.exercises.projects.watching import Overspent, Watch
-from course.exercises.trial import Raised, Trial
+from course.exercises.mistakes import Bug, Mistake
+from course.exercises.projects.watching import Watch
+from course.exercises.trial import Trial
 from tictactoe.agents.base import legal
-from tictactoe.errors import explain
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.state import Move
 from tictactoe.judging.games import Game
@@ -68,16 +67,6 @@ class Examiner:
 
     def rng(self, *names: object) -> Random:
         return Random(repr((self.seed, *names)))
-
-    def call(self, function: Function, where: str, *arguments: Any) -> Any:
-        """Its result. `where` begins a sentence about an error."""
-        result = self.trial.attempt_part(function, *arguments)
-        if not isinstance(result, Raised):
-            return result
-        if isinstance(result.error, Overspent):
-            raise result.error
-        self.trial.keep_printed()
-        raise Mistake(f"{where} raised {explain(result.error)}.", slips.slip_behind(result.error))
 
     def legal(self, answer: object, state: Any, who: str) -> Move:
         try:

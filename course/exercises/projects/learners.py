@@ -69,13 +69,14 @@ class LearnerExaminer(Examiner):
 
     def train(self, start: Any, games: int) -> Trained:
         where = f"{place(start)}, training for {counted(games, 'game')}"
+        chance = self.chance(start, games)
         with self.watch.counting(keep_steps=True):
-            agent = self.call(self.trial.function, where, start, games, self.chance(start, games))
+            agent = self.trial.attempt_with(self.trial.function, start, games, chance, who=where)
         if not callable(agent):
             raise Mistake(f"{where} returned {written(agent)}.", NOT_AN_AGENT)
 
         def asked(state: Any) -> Move:
-            answer = self.call(agent, f"{place(state)}, your agent", state)
+            answer = self.trial.attempt_with(agent, state, who=f"{place(state)}, your agent")
             return self.legal(answer, state, "your agent")
 
         return Trained(asked, self.watch.steps or Counter())

@@ -88,7 +88,7 @@ class EngineExaminer(Examiner):
         where = f"{place(board)}, and {f'a budget of {most:,}' if budget else 'no budget given'},"
         try:
             with self.watch.counting(2 * most):
-                answer = self.call(self.trial.function, f"{where} it", *arguments)
+                answer = self.trial.attempt_with(self.trial.function, *arguments, who=f"{where} it")
         except Overspent:
             answer = None
         except Mistake as mistake:

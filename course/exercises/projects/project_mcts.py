@@ -89,8 +89,8 @@ class MCTSExaminer(Examiner):
         where = f"{place(state)}, with {iterations:,} iterations,"
         try:
             with self.watch.counting(iterations * PLAYS_AN_ITERATION):
-                rng = self.rng(str(state), number)
-                answer = self.call(self.trial.function, f"{where} it", state, iterations, rng)
+                arguments = state, iterations, self.rng(str(state), number)
+                answer = self.trial.attempt_with(self.trial.function, *arguments, who=f"{where} it")
         except Overspent:
             words = f"{where} it had called `play` {self.watch.plays:,} times, and was not done."
             raise Mistake(words, IGNORES_ITERATIONS) from None

@@ -11,11 +11,12 @@ from typing import Any
 from unittest.mock import patch
 
 from course.exercises.projects.games import Locks, Pile, Race
+from tictactoe.errors import Stopped
 from tictactoe.game import Board, Nim, NumberTree
 
 
-class Overspent(BaseException):
-    """Not an Exception, so that an answer's own `except Exception` lets it by."""
+class Overspent(Stopped):
+    """The answer has called `play` too often."""
 
 
 class Watch:
