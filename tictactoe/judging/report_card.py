@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 from typing import Any
 
 from tictactoe.agents.base import Agent, Player, TieKnowingAgent, ask
@@ -162,10 +163,8 @@ def audit(
 
     def seat(mark: str) -> Seat:
         begins = mark == players_of(start)[0]
-        loss, chance = (
-            _shortest_loss(start, begins, policy),
-            _chance_of_losing(start, begins, policy),
-        )
+        loss = _shortest_loss(start, begins, policy)
+        chance = _chance_of_losing(start, begins, policy) if loss else Fraction(0)
         return Seat(mark, loss, chance, values[start] * (1 if begins else -1) < 0)
 
     as_x, as_o = map(seat, sides_of(start))
@@ -213,7 +212,7 @@ Turn = tuple[Any, bool]
 
 def _options(turn: Turn, policy: Policy) -> dict[Move, int]:
     state, is_mine = turn
-    counts = policy.get(state, Counter()) if is_mine else Counter(legal_moves(state))
+    counts = policy.get(state, {}) if is_mine else dict.fromkeys(legal_moves(state), 1)
     return {move: counts[move] for move in legal_moves(state) if move in counts}
 
 
@@ -245,6 +244,9 @@ def _chance_of_losing(start: State, begins: bool, policy: Policy) -> Fraction:
         if unknown := [after for after, _ in below if after not in chances]:
             stack += unknown
             continue
-        total = sum((chances[after] * n for after, n in below), Fraction(_has_lost(turn)))
-        chances[stack.pop()] = total / (sum(n for _, n in below) or 1)
+        # Over one denominator, for each sum of two Fractions costs a gcd.
+        unit = lcm(*(chances[after].denominator for after, _ in below))
+        total = sum(n * chances[at].numerator * unit // chances[at].denominator for at, n in below)
+        ways = sum(n for _, n in below)
+        chances[stack.pop()] = Fraction(total, unit * ways) if below else Fraction(_has_lost(turn))
     return chances[start, begins]
