@@ -107,12 +107,22 @@ def _recast(site: Site, this: Any) -> Iterator[tuple[int, str | Bug, list[Any]]]
                 yield 2, PLACE, [changed(this, orelse=[]), *otherwise]
         case ast.Break() | ast.Continue() | ast.Return():
             yield from ((2, PLACE, [written_at(this, text)]) for text in ("break", "continue"))
+    if isinstance(this, ast.Assign | ast.For):
+        yield from ((2, VARIABLE, [new]) for new in _retargeted(this, site.variables))
 
 
 def _repeats(site: Site, this: Any) -> bool:
     return any(
         this in ast.walk(part) for part in ast.walk(site.function) if isinstance(part, LOOPS)
     )
+
+
+def _retargeted(this: Any, variables: tuple[str, ...]) -> Iterator[Any]:
+    target = this.target if isinstance(this, ast.For) else this.targets[0]
+    names = names_in(target, ast.Store)
+    swaps = [{a: b, b: a} for a in names for b in (names if names[1:] else variables) if a != b]
+    for new in (filled(target, swap) for swap in swaps):
+        yield changed(this, target=new, targets=[new])
 
 
 def _renamed_in_loop(
