@@ -106,8 +106,9 @@ def _works(python: Path, *arguments: str) -> bool:
 
 
 def failure(what: str, complaint: str) -> SetupFailed:
+    words = "\n".join(f"    {line}" for line in complaint.splitlines()[-12:])
     return SetupFailed(
-        f"{what[0].lower()}{what[1:]} failed. Its last words were:\n\n{complaint}\n\n"
+        f"{what[0].lower()}{what[1:]} failed. Its last words were:\n\n{words}\n\n"
         "Mend that (often it is the network or a full disk), then run the same command again."
         " It carries on from here."
     )
@@ -119,7 +120,7 @@ def step(what: str, command: Command, variables: dict[str, str] | None = None) -
 
 
 def attempt(what: str, command: Command, variables: dict[str, str] | None = None) -> str | None:
-    """Run a command, with a dot for each second. If it fails, return the end of its output."""
+    """Run a command, with a dot for each second. If it fails, return its output."""
     print(what, end=" ", flush=True)
     env = os.environ | {"PIP_DISABLE_PIP_VERSION_CHECK": "1"} | (variables or {})
     with tempfile.TemporaryFile("w+", errors="replace") as output:
@@ -130,4 +131,4 @@ def attempt(what: str, command: Command, variables: dict[str, str] | None = None
                     process.wait(1)
         print(" no luck" if process.returncode else " done", flush=True)
         output.seek(0)
-        return "    ".join(["", *output.readlines()[-12:]]).rstrip() if process.returncode else None
+        return output.read() if process.returncode else None

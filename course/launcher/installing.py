@@ -105,7 +105,8 @@ def install_rest() -> bool:
     with _our_turn():
         if not (VENV / UNFINISHED).exists():
             return False
-        if complaint := attempt("Checking the install", [sys.executable, "-I", "-c", MUST_IMPORT]):
+        complaint = attempt("Checking the install", [sys.executable, "-I", "-c", MUST_IMPORT])
+        if complaint is not None:
             (VENV / STAMP).unlink(missing_ok=True)  # So that it is built afresh.
             raise failure("Checking the install", complaint)
         if has_ended := any(PACKAGES.glob("torch-*.dist-info")) or _install_torch():
@@ -128,7 +129,8 @@ def _install_torch() -> bool:
                 print(f"PyTorch {TORCH} has no build for this machine, so it has another version.")
                 print("The course is not tested with that one, and trained numbers may differ.")
             return True
-        if "No matching distribution" not in complaint:
+        # pip says the second if it has been set a constraint on torch.
+        if "No matching distribution" not in complaint and "ResolutionImpossible" not in complaint:
             raise failure("Fetching PyTorch", complaint)
     print("No PyTorch was found for this machine. Only the lessons on networks need it.")
     if was_cut_off := "Retrying" in str(complaint):
@@ -143,7 +145,10 @@ def hold_back_torch() -> None:
     def on_event(event: str, arguments: tuple[object, ...]) -> None:
         nonlocal has_waited
         if event == "import" and not has_waited and str(arguments[0]).split(".")[0] == "torch":
-            install_rest()
+            try:
+                install_rest()
+            except SetupFailed as error:  # The lesson goes on, as it does with no torch.
+                print(f"Set-up stopped: {error}", file=sys.stderr)
             importlib.invalidate_caches()
             has_waited = True
 

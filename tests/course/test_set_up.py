@@ -94,9 +94,10 @@ def test_only_a_command_that_needs_torch_waits_for_it(fake, monkeypatch, argumen
     assert (cli.main(), started) == ((False, []) if waits else (True, ["background"]))
 
 
-def test_pytorchs_own_index_is_the_second_choice(fake):
+@pytest.mark.parametrize("refusal", [NOT_FOUND, "ERROR: ResolutionImpossible: for help visit"])
+def test_pytorchs_own_index_is_the_second_choice(fake, refusal):
     fake.ensure()
-    fake.about_torch = lambda line: None if environment.CPU_INDEX in line else NOT_FOUND
+    fake.about_torch = lambda line: None if environment.CPU_INDEX in line else refusal
     assert len(fake.finish()) == 2 and fake.finish() == []
 
 
