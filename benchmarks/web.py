@@ -27,19 +27,16 @@ ROUNDS = 3
 MOST = 1.2
 
 
-def _bare(course: Path, source: Path, out: Path) -> None:
-    """Empty notebooks, and a kernel that has only what it cannot start without."""
+def _bare(release: Path, source: Path, out: Path) -> None:
+    """Empty notebooks, and the release's kernel with only what it cannot start without."""
     (source / "files").mkdir(parents=True)
     for path in notebooks():
         nbformat.write(nbformat.v4.new_notebook(metadata=METADATA), source / "files" / path.name)
-    lock = json.loads((course / "static/pyodide/pyodide-lock.json").read_bytes())
+    lock = json.loads((release / "static/pyodide/pyodide-lock.json").read_bytes())
     ours = {"tictactoe-course", "anywidget", "ipywidgets", "graphviz", "psygnal", "numpy"}
     build_lite(source, out, [name for name in lock["packages"] if name not in ours])
-    kernel = shutil.copytree(course / "static/pyodide", out / "static/pyodide")
-    (kernel / "boot.js").write_text(
-        'import createPyodideModule from "./pyodide.asm.js"; import * as own from "./pyodide.js";'
-        "export const loadPyodide = (given) => own.loadPyodide({ ...given, createPyodideModule });"
-    )
+    kernel = shutil.copytree(release / "static/pyodide", out / "static/pyodide")
+    shutil.copy(kernel / "pyodide.mjs", kernel / "boot.js")
 
 
 def _seconds(notebook: LiteNotebook, site: str) -> float:
@@ -82,9 +79,9 @@ def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         course, old, bare = sites = [Path(scratch, name) for name in ("course", RELEASE, "bare")]
         build(course)
-        _bare(course, Path(scratch, "source"), bare)
         command = [sys.executable, "-m", "course.web", "--out", str(old)]
         subprocess.run(command, cwd=released(RELEASE, Path(scratch, "old")), stdout=2, check=True)
+        _bare(old, Path(scratch, "source"), bare)
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         rounds = [[_visit(browser, site, []) for site in sites] for _ in range(ROUNDS)]
         (ours, size), (before, _), (theirs, _) = map(min, zip(*rounds, strict=True))

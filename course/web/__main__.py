@@ -51,10 +51,6 @@ def _write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content), encoding="utf-8")
 
 
-def _append(page: Path, markup: str) -> None:
-    page.write_bytes(page.read_bytes().replace(b"</body>", markup.encode() + b"</body>"))
-
-
 def build_lite(source: Path, out: Path, packages: list[str]) -> None:
     """JupyterLite, with the notebooks in `source`/files and a kernel in `out`/static/pyodide."""
     kernel = {
@@ -114,10 +110,9 @@ def build(out: Path, full_pyodide: Path | None = None) -> None:
         ]
         site.export(built, "lab/index.html?path={name}", python)
         # JupyterLite reads settings from the page above its own, which is now the front page.
-        _append(
-            built / "index.html",
-            '<script id="jupyter-config-data" type="application/json">{}</script>',
-        )
+        front = built / "index.html"
+        settings = b'<script id="jupyter-config-data" type="application/json">{}</script>'
+        front.write_bytes(front.read_bytes().replace(b"</body>", settings + b"</body>"))
         shutil.copytree(built, out, dirs_exist_ok=True)
 
 

@@ -19,6 +19,12 @@ PYODIDE_FILES = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_st
 # These wait until a cell imports them.
 ON_DEMAND = {"numpy"}
 SHIPPED_KINDS = {".py", ".js", ".css", ".json", ".toml", ".mplstyle"}
+# The kernel insists on these. An empty jedi saves 5 MB, and leaves IPython's simpler completion.
+# The real piplite is slow to import, and has nothing to install.
+NO_PIP = rb"""async def get_transformed_code(_):
+    return "print('%pip cannot fetch packages here. numpy needs only an import.')\n"
+"""
+STAND_INS = {"jedi": {}, "piplite": {"piplite/piplite.py": b"", "piplite/cli.py": NO_PIP}}
 
 
 def _wheel(name: str, files: dict[str, bytes], entries: str = "") -> tuple[str, bytes]:
@@ -104,12 +110,11 @@ def write(folder: Path, full: Path | None) -> list[str]:
         viz / "dist/viz.js",
         HERE / "boot.js",
         *tools.kernel_wheels(),
-        *(wheel for wheel in own if not wheel.name.startswith("widgetsnbextension")),
+        *(wheel for wheel in own if not wheel.name.startswith(("widgetsnbextension", "piplite"))),
     ):
         # Some hosts have no type for .mjs, and a browser refuses a module that comes without one.
         shutil.copy(path, folder / path.name.replace(".mjs", ".js"))
-    # The kernel insists on jedi, which is 5 MB. An empty one leaves IPython's simpler completion.
-    for name, content in (_course(), _wheel("jedi", {})):
+    for name, content in (_course(), *(_wheel(*each) for each in STAND_INS.items())):
         (folder / name).write_bytes(content)
     packages = {entry["name"]: entry for entry in map(_entry, sorted(folder.glob("*.whl")))}
     for name, entry in borrowed.items():

@@ -185,10 +185,13 @@ def test_a_link_starts_one_python_and_runs_only_the_first_cell_that_was_shipped(
     notebook.page.evaluate(
         "(file) => jupyterapp.serviceManager.contents.save('mine.py', file)", script
     )
-    visit(name_of(1)).write(at := notebook.index_of("raise Unsolved"), "import mine\nmine.it")
+    visit(name_of(1)).write(
+        at := notebook.index_of("def my_"), "import mine\n%pip install x\nmine.it"
+    )
     notebook.run(at)
     cells = notebook.content()["cells"]
-    assert cells[1]["outputs"] == outputs and texts(cells[at]) == "42"
+    assert cells[1]["outputs"] == outputs
+    assert re.search("cannot fetch packages.* 42$", texts(cells[at]))
     notebook.save()
 
     visit(name_of(0), needs_kernel=False)

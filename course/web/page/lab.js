@@ -7,5 +7,5 @@ export const fetched = async (path) => (await fetch(SITE + path, { cache: "no-ca
 export const { editions, first_cells: firstCells } = await fetched("course-editions.json");
 
 export function tell(message, label, callback) {
-  Notification.info(message, { autoClose: false, actions: label ? [{ label, callback }] : [] });
+  return Notification.info(message, { autoClose: false, actions: label ? [{ label, callback }] : [] });
 }

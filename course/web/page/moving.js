@@ -44,7 +44,7 @@ async function takeIn(store, files, news) {
   const copies = [];
   for (const file of files) copies.push(await inTurn(() => store.takeIn(file)));
   tell(news);
-  for (const copy of copies.filter(Boolean)) tell(`Two versions differed. The older is kept as ${copy}`);
+  for (const copy of copies.filter(Boolean)) tell(`Two versions differed. One is kept as ${copy}`);
 }
 
 // False if the zip is not one that `download` made.

@@ -1,10 +1,9 @@
 // Starting a lesson's Python early, and holding cells back until it can run them.
 
-import { Notification, firstCells, require } from "./lab.js";
+import { Notification, firstCells, require, tell } from "./lab.js";
 
 const { runCell } = await require("@jupyterlab/notebook");
 const { CodeCell } = await require("@jupyterlab/cells");
-const LASTING = { autoClose: false };
 
 // Python then loads while JupyterLab does, and the notebook finds it running.
 export async function startPython(app, path) {
@@ -32,8 +31,9 @@ export async function runWhenReady(options) {
 
 // Only code that the site shipped runs unasked. JupyterLab's commands would also move the cursor.
 export async function runFirstCell({ context, content, sessionContext }) {
+  if (context.isReady) return; // A second view of a notebook that is open.
   await context.ready;
-  const wait = Notification.emit("Python is starting. You can read and type meanwhile.", "in-progress", LASTING);
+  const wait = tell("Python is starting. You can read and type meanwhile.");
   context.disposed.connect(() => Notification.dismiss(wait));
   await pythonOf(sessionContext);
   Notification.dismiss(wait);

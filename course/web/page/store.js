@@ -31,7 +31,8 @@ export function typedIn(file) {
   return JSON.stringify(cells.map((cell) => [cell.source].flat().join("")).filter(Boolean));
 }
 
-export const typedAt = (file) => notebookIn(file)?.metadata?.typed_at ?? file.last_modified;
+// Opening a notebook saves it, so its own time says nothing. saving.js notes when it was typed in.
+const typedAt = (file) => (notebookIn(file) ? (notebookIn(file).metadata?.typed_at ?? "") : file.last_modified);
 
 export async function isAsShipped(file) {
   if (!Object.hasOwn(editions, file.path)) return false;
@@ -50,8 +51,8 @@ export async function filesIn(storage) {
 function bothProgresses(ours, theirs) {
   if (ours?.version !== 1 || theirs?.version !== 1) return null;
   const rank = (value) => (Array.isArray(value) ? value[0] : value === "passed" ? 1 : Number(value));
-  for (const [part, entries] of Object.entries(theirs)) {
-    for (const [name, value] of Object.entries(entries)) {
+  for (const part of ["exercises", "scores", "drills", "missed"]) {
+    for (const [name, value] of Object.entries(theirs[part] ?? {})) {
       const own = (ours[part] ??= {})[name];
       if (own === undefined || rank(value) > (rank(own) || 0)) ours[part][name] = value;
     }
