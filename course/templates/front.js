@@ -47,7 +47,8 @@ for (const button of document.querySelectorAll(".again button")) {
   };
 }
 
-// Into the browser's cache, one at a time, so that the page's own pictures are not held up.
+// Into the browser's cache, one at a time, once the board and the pictures have had a head start.
+await new Promise((resolve) => setTimeout(resolve, 1000));
 for (const file of navigator.connection?.saveData ? [] : prefetch) {
   await (await fetch(file, { priority: "low" })).blob();
 }
