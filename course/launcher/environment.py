@@ -60,9 +60,14 @@ def finish_in_background(python: Path) -> None:
         log = python.parents[1] / "course-set-up.log"
         print(f"Set-up goes on in the background, with PyTorch. Its log is {log}.")
         with log.open("ab") as output:
-            command = [str(python), "-m", INSTALLING, "background"]
             subprocess.Popen(
-                command, stdout=output, stderr=output, cwd=python.parents[2], start_new_session=True
+                [python, "-m", INSTALLING, "background"],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                cwd=python.parents[2],
+                # In a session of its own, Linux would ignore its low priority.
+                process_group=0,
             )
 
 
