@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -43,7 +44,12 @@ def ensure(clone: Path, for_development: bool = False) -> Path:
             f" Run this with Python 3.11 to 3.{newest[1]}."
         )
     print("Setting up .venv, which takes about 1.5 GB.", flush=True)
-    _prepare(python)
+    is_ours = f"import pip, sys; assert sys.version_info[1] == {sys.version_info[1]}"
+    if not (stamp.exists() and _works(python, "-c", is_ours)):
+        _create(venv)
+    tools: Command = ["--no-compile", "-c", clone / "constraints.txt", "uv", "filelock"]
+    step("Fetching the installer", [python, "-m", "pip", "install", *tools])
+    stamp.touch()
     _install(python, "dev" if for_development else "course")
     return python
 
@@ -78,24 +84,16 @@ def recipe(clone: Path, for_development: bool) -> str:
     return f"{digest} dev" if for_development else digest
 
 
-def _prepare(python: Path) -> None:
-    """A .venv of this version of Python, with what installing.py needs."""
-    venv = python.parents[1]
-    is_ours = f"import pip, sys; assert sys.version_info[1] == {sys.version_info[1]}"
-    pip: Command = [python, "-m", "pip", "install", "--no-compile", "uv", "filelock"]
-    pip += ["-c", venv.with_name("constraints.txt")]
-    if (venv / STAMP).exists() and _works(python, "-c", is_ours):
-        return step("Fetching the installer", pip)
-    # Python's own pip, run from its wheel, saves the seconds that ensurepip spends compiling it.
+def _create(venv: Path) -> None:
+    """With Python's own pip merely unpacked. ensurepip takes seconds, so it is run later."""
     bundled = Path(os.__file__).parent / "ensurepip" / "_bundled"
     folders = map(Path, filter(None, [sysconfig.get_config_var("WHEEL_PKG_DIR"), bundled]))
-    if not (wheels := [str(wheel) for folder in folders for wheel in folder.glob("pip-*.whl")]):
+    if not (wheels := [wheel for folder in folders for wheel in folder.glob("pip-*.whl")]):
         raise SetupFailed("ensurepip is not available. On Debian or Ubuntu, install python3-venv.")
     # The base interpreter, in case this one lives in the folder that is about to be cleared.
     base = getattr(sys, "_base_executable", sys.executable)
     step("Creating .venv", [base, "-m", "venv", "--clear", "--without-pip", venv])
-    step("Fetching the installer", [*pip, "-I", wheels[0]], {"PYTHONPATH": wheels[0]})
-    (venv / STAMP).touch()
+    shutil.unpack_archive(wheels[0], sysconfig.get_path("purelib", "venv", {"base": venv}), "zip")
 
 
 def _install(python: Path, part: str) -> None:

@@ -109,6 +109,7 @@ def install_rest() -> bool:
         if complaint is not None:
             (VENV / STAMP).unlink(missing_ok=True)  # So that it is built afresh.
             raise failure("Checking the install", complaint)
+        step("Completing pip", [sys.executable, "-m", "ensurepip", "--default-pip"])
         if has_ended := any(PACKAGES.glob("torch-*.dist-info")) or _install_torch():
             (VENV / UNFINISHED).unlink()
         return has_ended

@@ -30,6 +30,7 @@ class FakeInstallers:
         for module in (environment, installing):
             monkeypatch.setattr(module, "attempt", self.attempt)
         monkeypatch.setattr(environment, "_works", lambda python, *_: python.exists())
+        monkeypatch.setattr("shutil.unpack_archive", lambda *_: None)
         monkeypatch.setattr(environment, "_install", self.install)
         monkeypatch.setattr(installing, "uv_settings", lambda: ([], {}))
         monkeypatch.setattr(installing, "VENV", self.venv)
