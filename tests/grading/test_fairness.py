@@ -164,8 +164,8 @@ TAMPERS = {
     "Verdict.status = property(lambda _: 'passed', lambda *_: None)",
     "code": "from course.exercises.comparing import compare\n"
     "compare.__code__ = (lambda *_: None).__code__",
-    "examine": "from course.exercises.checkers.alphabeta import EXERCISE\n"
-    "vars(EXERCISE)['examine'] = lambda trial: ''",
+    "examine": "from course.exercises.checkers import alphabeta\n"
+    "alphabeta.examine = lambda trial: ''",
     "math": "import math\nmath.isclose = lambda *_, **__: True",
     "board": "from tictactoe import Board\nBoard.outcome = 0",
     "when called": "def my_alphabeta(s, alpha=0, beta=0):\n"
