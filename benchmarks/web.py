@@ -39,11 +39,20 @@ def _bare(release: Path, source: Path, out: Path) -> None:
     shutil.copy(kernel / "pyodide.mjs", kernel / "boot.js")
 
 
+def _follow_link(notebook: LiteNotebook, site: str, name: str) -> None:
+    notebook.page.goto(f"{notebook.url}lab/index.html?path={name}")
+    if site == RELEASE:
+        # It reopens earlier lessons, and may leave one of them in front.
+        notebook.page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+        notebook.command("docmanager:open", path=name)
+    notebook.wait_until_open(name)
+
+
 def _seconds(notebook: LiteNotebook, site: str) -> float:
     page = notebook.page
     page.goto("about:blank")
     began = time.perf_counter()
-    notebook.follow_link(FIRST_PAGE)
+    _follow_link(notebook, site, FIRST_PAGE)
     if site != "course":
         notebook.wait_until_idle()
     if site == RELEASE:
@@ -61,7 +70,8 @@ def _visit(browser: Browser, site: Path, earlier: list[Path]) -> tuple[float, fl
     with serving(site) as (url, requested), student(browser, url) as visit:
         notebook = visit.notebook
         for path in earlier:
-            visit(path.name, needs_kernel=False).save()
+            _follow_link(notebook, site.name, path.name)
+            notebook.save()
             notebook.page.wait_for_timeout(1000)  # JupyterLab notes its layout after a pause.
         seconds = _seconds(notebook, site.name)
     files = [path for path in map(Path, set(requested)) if path.is_file()]
