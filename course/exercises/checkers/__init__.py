@@ -1,1 +1,1 @@
-"""One module for each exercise, under its name. Each defines EXERCISE."""
+"""One module for each exercise, under its name. `Exercise` says what each defines."""
