@@ -34,5 +34,6 @@ def test_a_tournament_counts_its_games_and_any_slow_cell_can_be_stopped(lab, web
         notebook.write(at, GUARDED_THEN_ENDLESS)
         start(notebook, at)
         expect(output).to_contain_text("5 entrants")
-        output.get_by_role("button", name="Stop").click()
+        output.get_by_role("button", name="Stop").wait_for()
+        notebook.command("kernelmenu:interrupt")
         expect(output).to_contain_text("KeyboardInterrupt")

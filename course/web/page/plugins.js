@@ -43,7 +43,10 @@ function tendPage({ commands, shell }, notebooks) {
   shell.currentPathChanged.connect(() => setTimeout(showPath));
   commands.commandExecuted.connect(async (_, { id, result }) => {
     if (/^(notebook|console):interrupt-kernel$/.test(id)) {
-      const why = "In a browser, only a restart stops a cell. Your notebook is kept. Then run its cells again.";
+      // A saved button has lost its `onclick`.
+      const stop = shell.currentWidget?.node.querySelector(".ttt-stop[onclick]");
+      if (stop) return stop.click();
+      const why = "If no Stop button appears under the cell, only a restart stops it. Your notebook is kept.";
       tell(why, "Restart", () => commands.execute("kernelmenu:restart"));
     }
     // Following a link also opens the file list, which on a phone leaves no room for the lesson.
