@@ -39,5 +39,6 @@ export async function runFirstCell({ context, content, sessionContext }) {
   Notification.dismiss(wait);
   const cell = content.widgets.find(({ model }) => model.type === "code");
   if (!firstCells.includes(cell?.model.sharedModel.getSource())) return;
-  if (cell.model.executionState !== "running") await CodeCell.execute(cell, sessionContext);
+  // A run of the student's own cancels this one.
+  if (cell.model.executionState !== "running") CodeCell.execute(cell, sessionContext).catch(console.info);
 }
