@@ -170,4 +170,4 @@ def draw(source: str, output_format: str, engine: str = "dot") -> bytes:
 
 
 def how_to_get(package: str) -> str:
-    return "install the course on a computer, as the first page describes"
+    return "install the course on a computer, as lesson 00 describes"

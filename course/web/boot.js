@@ -9,6 +9,10 @@ const STARTUP = `
 get_ipython().Completer.use_jedi = False
 with __import__("contextlib").chdir("/tmp"):
     __import__("course.absent").absent.install()
+# That folder's time never changes, so Python would go on using its first list of the files there.
+get_ipython().events.register(
+    "pre_run_cell", lambda _: __import__("sys").path_importer_cache.pop(__import__("os").getcwd(), None)
+)
 `;
 
 export async function loadPyodide(options) {

@@ -182,12 +182,13 @@ def test_a_link_starts_one_python_and_runs_only_the_first_cell_that_was_shipped(
     notebook.save()
     outputs = notebook.content()["cells"][1]["outputs"]
     script = {"type": "file", "format": "text", "content": "it = 42"}
+    visit(name_of(1)).write(at := notebook.index_of("def my_"), "import mine")
+    notebook.run(at)
+    assert "ModuleNotFoundError" in str(notebook.content()["cells"][at]["outputs"])
     notebook.page.evaluate(
         "(file) => jupyterapp.serviceManager.contents.save('mine.py', file)", script
     )
-    visit(name_of(1)).write(
-        at := notebook.index_of("def my_"), "import mine\n%pip install x\nmine.it"
-    )
+    notebook.write(at, "import mine\n%pip install x\nmine.it")
     notebook.run(at)
     cells = notebook.content()["cells"]
     assert cells[1]["outputs"] == outputs

@@ -210,6 +210,8 @@ def test_one_file_takes_the_work_to_a_teacher_and_to_another_computer(
         drop(home, file)
         upload(home, file.name, file.read_bytes())
         expect(home.toast("Restored your work")).to_have_count(2)
+        home.toast("had older work here, which is kept as 02-minimax-copy1.ipynb").wait_for()
+        home.toast("newer work here, so the other version is kept as mine-copy1").first.wait_for()
         expect(home.cells.first).to_contain_text("not yet saved")
         assert sources(home)[at] == answer
         copies = ["02-minimax-copy1.ipynb", "mine-copy1.py"]
@@ -233,7 +235,7 @@ def test_one_file_takes_the_work_to_a_teacher_and_to_another_computer(
         assert [(row["student"], row["negamax"]) for row in rows] == [(n, "1") for n in names]
 
 
-def test_uploads_of_a_first_version_zip_a_broken_zip_and_a_notebook(visit):
+def test_uploads_of_a_first_version_zip_other_files_and_a_notebook(visit, tmp_path):
     notebook = visit(name := name_of(2))
     upload(notebook, "Ada.zip", whole := (STORED / "work-1.zip").read_bytes())
     expect(notebook.cells.first).to_contain_text("def my_negamax")
@@ -241,6 +243,12 @@ def test_uploads_of_a_first_version_zip_a_broken_zip_and_a_notebook(visit):
     assert notebook.stored("notes/é.txt") == "naïve ✓"
     upload(notebook, "cut.zip", whole[:200])
     notebook.toast("Cannot restore cut.zip").wait_for()
+    zipfile.ZipFile(other := tmp_path / "other.zip", "w").close()
+    drop(notebook, other)
+    notebook.toast("other.zip is not from Download my work").wait_for()
+    (helper := tmp_path / "helper.py").write_text("depth = 3")
+    drop(notebook, helper)
+    expect(notebook.page.locator(".jp-DirListing")).to_contain_text("helper.py")
 
     mine = notebook.content()
     mine["cells"][0]["source"] = "from home"

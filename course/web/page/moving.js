@@ -41,10 +41,13 @@ export async function download(store) {
 
 async function takeIn(store, files, news) {
   await saveAll();
-  const copies = [];
-  for (const file of files) copies.push(await inTurn(() => store.takeIn(file)));
+  const clashes = [];
+  for (const file of files) clashes.push(await inTurn(() => store.takeIn(file)));
   tell(news);
-  for (const copy of copies.filter(Boolean)) tell(`Two versions differed. One is kept as ${copy}`);
+  for (const clash of clashes.filter(Boolean)) {
+    const open = () => window.jupyterapp.commands.execute("docmanager:open", { path: clash.copy });
+    tell(`${clash.news} is kept as ${clash.copy}`, "Open that", open);
+  }
 }
 
 // False if the zip is not one that `download` made.
@@ -52,7 +55,10 @@ async function restore(store, zip) {
   const { unzipSync, strFromU8 } = await import("./fflate.js");
   const entries = unzipSync(new Uint8Array(await zip.arrayBuffer()));
   const record = Object.keys(entries).find((name) => name.endsWith(`/${RECORD}`));
-  if (!record) return false;
+  if (!record) {
+    tell(`${zip.name} is not from Download my work, so it only joins the file list.`);
+    return false;
+  }
   const { version, saved } = JSON.parse(strFromU8(entries[record]));
   if (version > VERSION) throw new Error("it is from a newer edition of the course");
   const files = Object.entries(saved).map(([path, last_modified]) => {
@@ -75,7 +81,9 @@ export function restoreUploads(store, fileList) {
   addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   const onDrop = (event) => {
     const files = [...event.dataTransfer.files];
-    if (!files.some(isZip)) return;
+    // A picture may be meant for a text cell.
+    const isUpload = (file) => !file.type.startsWith("image/") && !event.target.closest(".jp-DirListing");
+    if (!files.some(isZip) && !files.some(isUpload)) return;
     event.preventDefault();
     event.stopPropagation();
     for (const file of files) fileList.upload(file);

@@ -34,6 +34,8 @@ async function keepWork({ commands, serviceManager }, drive, opener, notebooks, 
 }
 
 function tendPage({ commands, shell }, notebooks) {
+  // Until JupyterLab has measured the toolbar, on a phone its buttons would spill over the lesson.
+  document.head.insertAdjacentHTML("beforeend", "<style>.jp-NotebookPanel-toolbar { overflow: clip }</style>");
   notebooks.widgetAdded.connect((_, panel) => runFirstCell(panel));
   // Nothing is reopened but what the address names, so it follows the document in front.
   const showPath = () => {

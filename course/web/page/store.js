@@ -92,16 +92,18 @@ export class Store {
     }
   }
 
-  // Where two files differ, the one typed in last keeps the name. Gives the other's path.
+  // Where two files differ, the one typed in last keeps the name. Then it says where the other is.
   async takeIn(file) {
     const own = await this.read(file.path);
     if (!own || (await isAsShipped(own))) return this.write(file.path, file);
     if (typedIn(own) === typedIn(file) || (await isAsShipped(file))) return;
     const progress = file.path.endsWith(PROGRESS) && bothProgresses(parsed(own), parsed(file));
     if (progress) return this.write(file.path, progress);
-    if (!(typedAt(file) > typedAt(own))) return this.keepBeside(file);
+    if (!(typedAt(file) > typedAt(own))) {
+      return { copy: await this.keepBeside(file), news: `${file.path} has newer work here, so the other version` };
+    }
     const copy = await this.keepBeside(own);
     await this.write(file.path, file);
-    return copy;
+    return { copy, news: `${file.path} had older work here, which` };
   }
 }
