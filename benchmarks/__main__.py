@@ -6,7 +6,7 @@ import argparse
 import importlib
 import sys
 
-from tictactoe.validation import unknown_name
+from tictactoe.checks import unknown_name
 
 GROUPS = ["search", "mcts", "plain", "compiled", "connect_four", "learning", "alphazero"]
 GROUPS += ["experiments", "views", "lessons", "web", "grading", "load", "contest"]

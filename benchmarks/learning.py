@@ -12,7 +12,7 @@ from open_spiel.python.algorithms.tabular_qlearner import QLearner
 
 from benchmarks.measuring import Result, best_seconds, ratio
 from tictactoe import Board
-from tictactoe.judging.evaluation import evaluator_for
+from tictactoe.judging.judge import judge_of
 from tictactoe.learning import QLearning
 from tictactoe.learning.trainer import Trainer
 from tictactoe.neural import DQN
@@ -40,7 +40,7 @@ def _many_seeds(
         start = time.perf_counter()
         trainer = make(seed).train()
         times.append(time.perf_counter() - start)
-        perfect += not evaluator_for(Board().rules).read(trainer.agent()).blunders
+        perfect += not judge_of(Board().rules).evaluate(trainer.agent()).blunders
     what = (
         f"{name}: seeds that are perfect after {trainer.games:,} games, {trainer.updates:,} updates"
     )

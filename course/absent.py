@@ -5,8 +5,6 @@ passed over, and so are later ones that need what it would have made. The cell t
 result that was shipped with it.
 """
 
-from __future__ import annotations
-
 import ast
 import builtins
 import json
@@ -20,8 +18,8 @@ from IPython.display import clear_output, display
 
 from course.syllabus import notebooks
 from course.tailoring import Cell, excuse, stored_result
-from tictactoe.extras import NAMES, has, how_to_get
-from tictactoe.notebook_display import notebook_shell
+from tictactoe.runtime.libraries import NAMES, has
+from tictactoe.runtime.notebook import notebook_shell
 
 
 @cache
@@ -110,7 +108,7 @@ class Absences(ast.NodeTransformer):
             return  # A lesson's imports. Each cell that misses one says so itself.
         if stored := stored_result(cell) if cell else []:
             clear_output()
-        display(*stored, excuse(lacked, bool(stored), how_to_get), raw=True)
+        display(*stored, excuse(lacked, bool(stored)), raw=True)
 
 
 def is_passed_over(error: Exception) -> bool:

@@ -1,7 +1,5 @@
 """`python -m course` and `tictactoe-course`. Until set-up is done, only the standard library."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys
@@ -11,7 +9,7 @@ from pathlib import Path
 from course.launcher import environment, lab
 from course.launcher.folder import copy_lessons, outdated
 from course.syllabus import CLONE, SHIPPED
-from tictactoe.validation import unknown_name
+from tictactoe.checks import unknown_name
 
 USAGE = """\
 %(prog)s [--dir DIR] [jupyter lab options]   open the lessons in JupyterLab

@@ -1,7 +1,5 @@
 """What the course's commands share. Whatever goes wrong ends them in one line."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import signal
@@ -13,8 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from tictactoe.console import terminal
-from tictactoe.files import write_atomically
-from tictactoe.words import listed
+from tictactoe.runtime.files import write_atomically
+from tictactoe.text import listed
 
 
 @contextmanager

@@ -1,9 +1,7 @@
 """The front page's opponent, which needs no Python: a table of the solver's moves."""
 
-from __future__ import annotations
-
 from tictactoe.game import Board, Rules
-from tictactoe.judging.solver_agent import SolverAgent
+from tictactoe.solving.agent import SolverAgent
 
 
 def perfect_play() -> dict[str, dict[str, list[int]]]:

@@ -1,7 +1,5 @@
 """HTML for verdicts and questions. It keeps to what JupyterLab shows in an untrusted notebook."""
 
-from __future__ import annotations
-
 import re
 
 from widgets.drawing.svg import escape

@@ -1,7 +1,5 @@
 """The picture of a learner's progress that lesson 00 shows."""
 
-from __future__ import annotations
-
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS
 from course.progress import Progress
 from course.syllabus import TITLES

@@ -1,7 +1,5 @@
 """What the course writes for other programs to open: an HTML page, and a spreadsheet's cell."""
 
-from __future__ import annotations
-
 import re
 
 from widgets.drawing.svg import escape, printable

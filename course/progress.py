@@ -1,18 +1,16 @@
 """A learner's passes, scores and place in each drill, in a small file beside their notebooks."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from tictactoe.browser import portable
-from tictactoe.files import write_atomically
-from tictactoe.notebook_display import notebook_shell
+from tictactoe.runtime.files import write_atomically
+from tictactoe.runtime.libraries import IN_BROWSER
+from tictactoe.runtime.notebook import notebook_shell
 
 FILE_NAME = "course-progress.json"
 FILE_VARIABLE = "TICTACTOE_PROGRESS"
@@ -21,8 +19,9 @@ LARGEST_FILE = 1_000_000
 LOCK_SECONDS = 10
 
 
-@portable
 def file_lock(path: Path) -> AbstractContextManager[object]:
+    if IN_BROWSER:
+        return nullcontext()  # A lock would outlive a closed tab.
     from filelock import FileLock
 
     return FileLock(path.with_name(f".{path.name}.lock"), LOCK_SECONDS)

@@ -1,7 +1,5 @@
 """`python -m course refresh`: run the shipped notebooks, and save them in a stable form."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys
@@ -19,7 +17,7 @@ from course.progress import FILE_VARIABLE
 from course.stills import LIVE_VIEW, NO_PICTURE, drop_live_views
 from course.syllabus import notebooks
 from course.tailoring import OWN_CODE
-from tictactoe.files import write_atomically
+from tictactoe.runtime.files import write_atomically
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},

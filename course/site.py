@@ -1,7 +1,5 @@
 """Export a front page and the lessons, as linked HTML pages that need no network."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from collections.abc import Iterable
@@ -20,8 +18,8 @@ from course.pages import page
 from course.stills import NO_PICTURE
 from course.syllabus import notebooks
 from course.tailoring import Cell, inert, needs_of, without
-from tictactoe.extras import NAMES
-from tictactoe.files import write_atomically
+from tictactoe.runtime.files import write_atomically
+from tictactoe.runtime.libraries import NAMES
 from widgets.drawing.picture import Picture
 from widgets.drawing.theme import PALETTE
 

@@ -3,8 +3,6 @@
 A saved view outlives its kernel, and then shows "model not found" even beside a picture.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 LIVE_VIEW = "application/vnd.jupyter.widget-view+json"

@@ -1,7 +1,5 @@
 """Where the lessons are, and what they are called."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent

@@ -4,17 +4,14 @@ A lesson marks what cannot be done without one: a cell with a tag such as `needs
 `needs-kernel`, and words with `<span class="needs-torch">`.
 """
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from course.markup import card, prose
-from tictactoe import browser
-from tictactoe.extras import NAMES
-from tictactoe.words import listed
+from tictactoe.runtime.libraries import IN_BROWSER, NAMES, how_to_get
+from tictactoe.text import listed
 from widgets.drawing.picture import Picture
 
 Cell = dict[str, Any]
@@ -50,8 +47,8 @@ def stored_result(cell: Cell) -> list[Bundle]:
     return bundles
 
 
-def excuse(lacked: list[str], is_stored: bool, how_to_get: Callable[[str], str]) -> Bundle:
-    needs, remedy = listed(map(NAMES.get, lacked)), how_to_get(" ".join(lacked))
+def excuse(lacked: list[str], is_stored: bool, in_browser: bool = IN_BROWSER) -> Bundle:
+    needs, remedy = listed(map(NAMES.get, lacked)), how_to_get(" ".join(lacked), in_browser)
     words = f"This is a stored result, for the cell needs {needs}. To run it, {remedy}."
     if not is_stored:
         words = f"This cell needs {needs}. To run all of it, {remedy}."
@@ -79,6 +76,6 @@ def for_a_browser(cells: list[Cell], lacking: Collection[str]) -> list[Cell]:
             result = stored_result(cell)
             cell["outputs"] = [
                 {"output_type": "display_data", "data": bundle, "metadata": {}}
-                for bundle in [*result, excuse(lacked, bool(result), browser.how_to_get)]
+                for bundle in [*result, excuse(lacked, bool(result), in_browser=True)]
             ]
     return kept

@@ -27,7 +27,7 @@ def test_the_contracts_hold():
         ("tictactoe/learning/qlearning.py", "from tictactoe.judging import solve", LEARNERS),
         ("tictactoe/neural/dqn.py", "from tictactoe import solve", LEARNERS),
         ("tictactoe/agents/base.py", "from tictactoe.fast.solver import value_of", LEARNERS),
-        ("tictactoe/neural/dqn_files.py", "from tictactoe.neural.dqn_trainer import DQN", CIRCLES),
+        ("tictactoe/neural/dqn_agent.py", "from tictactoe.neural.dqn_trainer import DQN", CIRCLES),
     ],
 )
 @pytest.mark.slow

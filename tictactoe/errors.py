@@ -1,10 +1,14 @@
-"""Our errors, and how to put any error into words."""
+"""Our errors and notices, and how to put any error into words."""
 
-from __future__ import annotations
-
+import inspect
 import opcode
 import os
 import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
 
 _ROOT = os.path.dirname(os.path.dirname(__file__))
 _OURS = tuple(os.path.join(_ROOT, folder, "") for folder in ("tictactoe", "widgets", "course"))
@@ -52,12 +56,6 @@ def is_refusal(error: BaseException) -> bool:
     return is_raise and code.co_filename.startswith(_OURS)
 
 
-def quote(value: object, limit: int = 60) -> str:
-    """A value as it should appear in a message: quoted, and cut short if long."""
-    text = repr(value)
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
 def own_line(error: BaseException) -> str:
     """The line of someone's own code that led to it, if any did."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -76,4 +74,51 @@ def raiser_of(error: BaseException) -> str:
 def explain(error: BaseException) -> str:
     """An exception in one line, with the line of someone's own code that led to it."""
     message, line = " ".join(str(error).split())[:300], own_line(error)
-    return type(error).__name__ + f": {message}" * bool(message) + f" ({line})" * bool(line)
+    return (
+        type(error).__name__ + (f": {message}" if message else "") + (f" ({line})" if line else "")
+    )
+
+
+class Notice(UserWarning):
+    pass
+
+
+# Python would show each only once, though a cell may be run again. Anyone's own filter comes first.
+warnings.simplefilter("always", Notice, append=True)
+
+_collector: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+
+
+def notify(message: str) -> None:
+    """A warning that points at the caller's own line."""
+    if (collected := _collector.get()) is not None:
+        collected.append(message)
+        return
+    level = 1
+    frame = inspect.currentframe()
+    while frame and is_library(frame.f_code.co_filename):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, Notice, level)
+
+
+@contextmanager
+def collecting_notices() -> Iterator[list[str]]:
+    """For a view, which shows them itself."""
+    collected: list[str] = []
+    token = _collector.set(collected)
+    try:
+        yield collected
+    finally:
+        _collector.reset(token)
+
+
+def show_notices_plainly() -> None:
+    """As one line, with no file name or source."""
+    usual = warnings.formatwarning
+
+    def formatted(message: Any, category: Any, *place: Any, **more: Any) -> str:
+        if category is Notice:
+            return f"Note: {message}.\n"
+        return usual(message, category, *place, **more)
+
+    warnings.formatwarning = formatted

@@ -1,23 +1,21 @@
 """Pictures and live views of what the tictactoe package computes."""
 
-from widgets.board.any_game import AnyGameView
-from widgets.board.board_game import BoardView
-from widgets.board.replay_view import AnyReplayView, ReplayView, replay
-from widgets.board.seating import play
 from widgets.display import side_by_side
-from widgets.drawing.charts import bar_chart
+from widgets.drawing.charts import bar_chart, interval_chart, line_chart
 from widgets.drawing.galleries import show_boards
-from widgets.drawing.opinions import show_lines, show_scores
 from widgets.drawing.picture import Picture
-from widgets.drawing.plots import interval_chart, line_chart
-from widgets.exploring import Explorer, explore
+from widgets.drawing.scores import show_encoding, show_lines, show_scores, show_values
+from widgets.games.board_view import BoardView
+from widgets.games.play import play
+from widgets.games.replay import AnyReplayView, ReplayView, replay
+from widgets.games.view import AnyGameView
 from widgets.learning.dashboard import Dashboard, dashboard
 from widgets.learning.inspector import Inspector, inspect_q
-from widgets.learning.stills import show_encoding, show_values
 from widgets.listing import Listing, show_code
-from widgets.proving import ProofView, prove
+from widgets.proof import ProofView, prove
 from widgets.sampling.bandit import BanditView, bandit
 from widgets.sampling.view import MCTSView, show_mcts
+from widgets.sliders import Explorer, explore
 from widgets.tree.view import TreeView, game_tree, show_tree
 
 __all__ = [

@@ -1,16 +1,22 @@
-"""The picture that each of tictactoe's objects shows in a notebook."""
+"""The picture of each of tictactoe's objects: in a notebook, or in a file for the console."""
 
-from __future__ import annotations
+from pathlib import Path
+
+import graphviz
 
 from tictactoe.game import Board, NumberTree
 from tictactoe.judging.games import Game
 from tictactoe.judging.report_card import ReportCard
 from tictactoe.judging.sample_card import SampleCard
 from tictactoe.judging.standings import Match, Tournament
+from tictactoe.runtime.files import write_atomically
+from tictactoe.sampling import Node
+from tictactoe.tracing.as_text import busiest
+from tictactoe.tracing.mcts_history import History
 from tictactoe.tracing.nodes import Trace
 from tictactoe.tracing.outline import GameOutline, SearchOutline
-from widgets.drawing.any_game import any_game_picture
-from widgets.drawing.galleries import board_picture, game_picture
+from widgets.drawing.boards import situation
+from widgets.drawing.galleries import captioned, gallery, game_picture
 from widgets.drawing.picture import WIDEST, Picture, arranged
 from widgets.drawing.results import (
     match_picture,
@@ -19,6 +25,9 @@ from widgets.drawing.results import (
     tournament_picture,
 )
 from widgets.live.view import LiveView
+from widgets.sampling.moment import Moment, tally_text
+from widgets.sampling.tree import tree_picture
+from widgets.tree import export
 from widgets.tree.scene import Scene
 
 
@@ -29,13 +38,13 @@ def picture_of(thing: object) -> Picture | None:
         case LiveView():
             return thing.picture()
         case Board():
-            return board_picture(thing)
+            return gallery(f"{situation(thing)}.", [captioned(thing, side=138)])
         case NumberTree():
             return Scene(GameOutline(thing)).still()
         case Trace():
             return Scene(SearchOutline(thing)).still()
         case Game():
-            return (game_picture if isinstance(thing.start, Board) else any_game_picture)(thing)
+            return game_picture(thing)
         case Match():
             return match_picture(thing)
         case Tournament():
@@ -60,3 +69,34 @@ def side_by_side(*things: object, title: str = "") -> Picture:
             raise ValueError(f"a {type(thing).__name__} has no picture to set beside another")
         parts.append(picture.framed(WIDEST / max(1, min(3, len(things))) - 24))
     return Picture(title, *arranged(parts), description=" ".join(part.alt for part in parts))
+
+
+def save_tree(tree: Trace | Node, path: Path) -> None:
+    """As our picture if `path` ends in .svg, else as Graphviz source."""
+    is_svg = path.suffix.lower() == ".svg"
+    if isinstance(tree, Trace):
+        scene = Scene(SearchOutline(tree))
+        graph = export.digraph(scene.outline, scene.root, scene.title)
+        write_atomically(path, scene.still().markup() if is_svg else graph.source)
+    else:
+        write_atomically(path, _mcts_picture(tree).markup() if is_svg else _mcts_graph(tree).source)
+
+
+def _mcts_picture(root: Node) -> Picture:
+    drawn = tree_picture(Moment(History.of_finished(root), 4))
+    legend = "Under each node: total score/visits, for the player who moved into it"
+    return Picture(
+        f"MCTS after {root.visits:,} visits.", drawn.body, drawn.width, drawn.height, legend
+    )
+
+
+def _mcts_graph(root: Node) -> graphviz.Digraph:
+    graph = graphviz.Digraph("tree", node_attr={"shape": "box", "fontname": "monospace"})
+    names = {node: str(index) for index, node in enumerate(busiest(root))}
+    for node, name in names.items():
+        graph.node(
+            name, r"\n".join([*str(node.state).split("/"), tally_text((node.visits, node.total))])
+        )
+        if node.parent:
+            graph.edge(names[node.parent], name, str(node.move))
+    return graph

@@ -1,7 +1,5 @@
 """Showing functions as they stand in the installed source."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 import re
@@ -10,9 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from tictactoe.errors import quote
-from tictactoe.plug_ins import is_ours
-from tictactoe.words import listed
+from tictactoe.checks import is_ours
+from tictactoe.text import listed, quote
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +20,7 @@ class Listing:
 
     def _repr_markdown_(self) -> str:
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", self.source)), default=0))
-        origin = f"\nFrom {listed(f'`{file}`' for file in self.files)}." * bool(self.files)
+        origin = f"\nFrom {listed(f'`{file}`' for file in self.files)}." if self.files else ""
         return f"{fence}python\n{self.source}\n{fence}{origin}"
 
     def __repr__(self) -> str:

@@ -1,7 +1,5 @@
 """What a process gives up before a student's code runs in it. It cannot take any of it back."""
 
-from __future__ import annotations
-
 import os
 import sys
 import sysconfig

@@ -4,8 +4,6 @@ Neither needs a privilege or a namespace, which Docker and Ubuntu withhold. Wher
 one, it is passed over here, and the probe finds what that leaves open.
 """
 
-from __future__ import annotations
-
 import errno
 import fcntl
 import os

@@ -1,7 +1,5 @@
 """On macOS, the system's Seatbelt guards everything."""
 
-from __future__ import annotations
-
 import ctypes
 import json
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Finding the confinement that this machine offers, by trying what a student's code must not do."""
 
-from __future__ import annotations
-
 import os
 import socket
 import sys
@@ -13,8 +11,8 @@ from importlib import import_module
 from pathlib import Path
 
 from course.confinement.entering import Confinement, installed
-from tictactoe.isolation import Failed, Isolated, preload
-from tictactoe.words import listed
+from tictactoe.processes.isolation import Failed, Isolated, preload
+from tictactoe.text import listed
 
 NOBODY = 65534
 # What Python, its libraries and the progress bar need of the environment.

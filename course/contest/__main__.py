@@ -1,7 +1,5 @@
 """Rank a class's engines. Their code is confined: it sees no file of yours, and no network."""
 
-from __future__ import annotations
-
 import argparse
 import tempfile
 from collections import Counter
@@ -17,15 +15,15 @@ from course.contest.standings import Standings
 from course.downloads.files import files_in
 from course.downloads.students import roll_of
 from course.downloads.work import work_in
+from tictactoe.checks import seconds_allowed, whole_number
 from tictactoe.console.notation import read_rules
-from tictactoe.console.progress import progress_bar
+from tictactoe.console.terminal import progress_bar
 from tictactoe.game.board import Board
-from tictactoe.isolation import in_parallel
 from tictactoe.judging.refereeing import Pairing
 from tictactoe.judging.standings import Match
 from tictactoe.judging.swiss import Swiss
-from tictactoe.validation import seconds_allowed, whole_number
-from tictactoe.words import counted, listed
+from tictactoe.processes.isolation import in_parallel
+from tictactoe.text import counted, listed
 
 # Each opening is played from both sides.
 GAMES = 2

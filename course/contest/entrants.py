@@ -1,7 +1,5 @@
 """A student's engine: finding it among their files, and playing it from a process of its own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -15,12 +13,12 @@ from course.downloads.running import Host, Run, Setting
 from course.downloads.students import Student
 from course.downloads.work import Work
 from course.exercises import borrowed
+from tictactoe.checks import takes
 from tictactoe.errors import IllegalMove, Stopped, explain
 from tictactoe.game.board import Board
-from tictactoe.isolation import Failed, Isolated
-from tictactoe.judging.remote import RemoteAgent, Seat
-from tictactoe.plug_ins import takes
-from tictactoe.words import listed
+from tictactoe.judging.remote import AgentHost, RemoteAgent
+from tictactoe.processes.isolation import Failed, Isolated
+from tictactoe.text import listed
 
 FUNCTIONS = ("my_project_engine", "agent", "engine")
 # The speed that the engine project asks for, and its smallest budget.
@@ -47,7 +45,7 @@ class Terms:
         return next((name for name in self.functions if name in work.attempted), None)
 
 
-class Engine(Host, Seat):
+class Engine(Host, AgentHost):
     def report(self, path: str) -> None:
         super().report(path)
         if hasattr(self, "player"):

@@ -1,7 +1,5 @@
 """A class tournament's results, as a page with replays and as a table."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json
@@ -13,7 +11,7 @@ from course.contest.entrants import Entrant, Terms
 from course.pages import as_text, page
 from tictactoe.judging.standings import Match
 from tictactoe.judging.swiss import Swiss
-from tictactoe.words import counted, listed
+from tictactoe.text import counted, listed
 from widgets.drawing.svg import escape
 from widgets.drawing.theme import PALETTE
 
@@ -33,7 +31,8 @@ class Standings:
     ) -> None:
         self._swiss, self._entrants, self._barred = swiss, entrants, barred
         self._terms, self._openings = terms, openings
-        self._likely = swiss.likely_places()
+        self._likely = dict.fromkeys(swiss.points, (1, len(swiss.points)))
+        self._likely |= swiss.tournament.likely_places
         self._games = [
             game for at, matches in enumerate(rounds, 1) for m in matches for game in _games(at, m)
         ]

@@ -31,7 +31,7 @@ from course.downloads.statements import leading_to, worth_running
 from course.downloads.tampering import Seal
 from course.downloads.work import Work
 from course.progress import FILE_VARIABLE
-from tictactoe.isolation import Failed, Isolated, Overran
+from tictactoe.processes.isolation import Failed, Isolated, Overran
 
 # Of CPU time, for a statement that no answer is seen to need.
 STATEMENT_SECONDS = 10

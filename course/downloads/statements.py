@@ -1,7 +1,5 @@
 """A notebook's code as plain Python statements, and which of them its answers can depend on."""
 
-from __future__ import annotations
-
 import ast
 import json
 import re

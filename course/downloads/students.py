@@ -1,7 +1,5 @@
 """Whose file is whose. Each system that names its files in a way of its own is a row of SYSTEMS."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata
@@ -14,7 +12,7 @@ from dateutil.parser import parse as parse_date
 
 from course.downloads.files import REPOSITORY, File
 from course.syllabus import notebooks
-from tictactoe.words import listed
+from tictactoe.text import listed
 
 # Canvas's word characters include combining marks, for which `re` has no class.
 LETTERS = r"\w\x80-\U0010ffff"

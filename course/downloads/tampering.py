@@ -1,7 +1,5 @@
 """Seeing whether the code in this process has changed the course's own."""
 
-from __future__ import annotations
-
 import builtins
 import dataclasses
 import math

@@ -1,7 +1,5 @@
 """Catching a student's code in the act of calling one of the course's own solutions."""
 
-from __future__ import annotations
-
 import inspect
 import os
 import sys

@@ -1,7 +1,5 @@
 """Telling code that needs a newer Python than this one from code that is wrong."""
 
-from __future__ import annotations
-
 import json
 import re
 import subprocess

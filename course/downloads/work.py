@@ -1,7 +1,5 @@
 """What one handed-in file holds: its code, its written answers, and which lessons it is."""
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Write printable worksheets that all differ, each with its answer key."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Iterator
 from itertools import count
@@ -11,8 +9,8 @@ from random import Random
 from course.commands import options_of
 from course.drills.problems import KINDS, Problem
 from course.pages import page
-from tictactoe.files import write_atomically
-from tictactoe.validation import whole_number
+from tictactoe.checks import whole_number
+from tictactoe.runtime.files import write_atomically
 from widgets.drawing.svg import escape
 
 

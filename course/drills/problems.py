@@ -1,7 +1,5 @@
 """Making a problem of each kind from a seed. The answers come from the real algorithms."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -12,8 +10,8 @@ from tictactoe.learning import QTable, Step, q_update, two_player_target
 from tictactoe.sampling import Node, grow, uct
 from tictactoe.sampling.bandits import ucb1_terms
 from tictactoe.search import alphabeta, max_value, trace
+from tictactoe.text import fixed, listed, signed
 from tictactoe.tracing.outline import GameOutline, OutlineNode, SearchOutline
-from tictactoe.words import fixed, listed, signed
 from widgets.drawing import svg
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture

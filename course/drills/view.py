@@ -1,18 +1,16 @@
 """A drill in a notebook."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from course.drills.problems import KINDS, ringed
 from course.progress import Progress, is_kept
-from tictactoe.validation import typed_number, unknown_name, whole_number
-from tictactoe.words import listed
+from tictactoe.checks import typed_number, unknown_name, whole_number
+from tictactoe.text import listed
 from widgets.drawing import svg
 from widgets.drawing.picture import Picture
-from widgets.live.screen import Screen, Step, button, text_box
+from widgets.live.screen import Caption, Screen, button, text_box
 from widgets.live.view import LiveView
 
 # An answer rounded to two decimal places is accepted.
@@ -114,7 +112,7 @@ class DrillView(LiveView):
         screen = Screen(
             self.picture(), [], buttons, stamp=str(self._number), takes_every_press=True
         )
-        screen.telling = Step(0, sentence, tally) if self._is_over else None
+        screen.telling = Caption(0, sentence, tally) if self._is_over else None
         screen.problem = "" if self._is_over else sentence
         return screen
 

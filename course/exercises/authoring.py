@@ -1,7 +1,5 @@
 """A teacher's own exercise, from its solution, its cases and its hints."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -14,7 +12,7 @@ from course.exercises.exercise import Exercise
 from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain
-from tictactoe.words import counted
+from tictactoe.text import counted
 
 
 def new_exercise(

@@ -1,7 +1,5 @@
 """Noticing an answer that hands its work to the course's own solution, or to a solver."""
 
-from __future__ import annotations
-
 import inspect
 from types import CodeType, FunctionType
 from typing import cast
@@ -17,19 +15,19 @@ GROUPS = (
     search.minimax:min_value search.minimax:quick_negamax search.alphabeta:alphabeta
     search.alphabeta:pruning_max search.alphabeta:pruning_min search.transposition:table_search
     search.depth_limited:depth_limited search.expectimax:expectimax search.expectimax:chance_value
-    search.engine:TableSearch.value agents.searching:SearchAgent.scores""",
-    """judging.solver:solve judging.solver:solve_readably judging.retrograde:all_values
+    search.engine:TableSearch.value agents.any_search:SearchAgent.scores""",
+    """solving.solver:solve solving.solver:solve_readably solving.retrograde:retrograde
     search.minimax:best_move search.alphabeta:best_moves search.measuring:expected_line
     agents.searching:MinimaxAgent.__call__ agents.searching:MinimaxAgent.scores
     agents.searching:AlphaBetaAgent.scores agents.searching:AlphaBetaAgent._choices
     agents.timed:DeepeningAgent.__call__ agents.timed:on_the_clock
-    judging.solver_agent:SolverAgent._choices judging.solver_agent:book
+    solving.agent:SolverAgent._choices solving.agent:book solving.retrograde:all_values
     judging.sample_card:stored_positions fast.solver:value_of
     fast.connect_four:Prover.__init__ fast.connect_four:Prover.reaches""",
     """sampling.mcts:mcts sampling.budget:grow sampling.budget:iterate fast.mcts:search
-    agents.sampling:MCTSAgent.__call__ agents.compiled:FastMCTSAgent.__call__""",
-    """learning.qlearning:q_learning learning.trainer:Trainer.run learning.q_files:load_agent
-    neural.dqn:deep_q_learning neural.dqn_files:load_agent neural.alphazero:load_agent""",
+    agents.sampling:MCTSAgent.__call__ agents.sampling:FastMCTSAgent.__call__""",
+    """learning.qlearning:q_learning neural.dqn:deep_q_learning learning.trainer:Trainer.run
+    learning.model_files:load_model""",
 )
 
 

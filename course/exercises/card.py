@@ -1,7 +1,5 @@
 """One output of a notebook, which can be written again as a check goes on."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from widgets.drawing.picture import BLANK_LINE

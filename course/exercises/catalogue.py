@@ -1,13 +1,11 @@
 """Every exercise and project, by lesson."""
 
-from __future__ import annotations
-
 from dataclasses import fields
 from importlib import import_module
 
 from course.exercises.exercise import Exercise
 from course.exercises.projects.staging import Project
-from tictactoe.validation import unknown_name
+from tictactoe.checks import unknown_name
 
 BY_LESSON = {
     1: ("winner", "count_games", "rule_player"),

@@ -1,7 +1,5 @@
 """The functions that a lesson calls."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,13 +15,12 @@ from course.exercises.projects.staging import Project, StageResult, Watcher, run
 from course.exercises.trial import Trial
 from course.exercises.verdict import Verdict
 from course.progress import Progress, is_kept
-from tictactoe.errors import Stopped, explain, quote
-from tictactoe.notebook_display import notebook_shell
+from tictactoe.errors import Stopped, explain
+from tictactoe.runtime.notebook import notebook_shell
+from tictactoe.runtime.progress import QUIET_SECONDS
+from tictactoe.text import quote
 from widgets.drawing.picture import waiting
 from widgets.listing import Listing
-
-# A check that is over sooner than this shows no progress.
-QUIET_SECONDS = 1
 
 
 def _unwatched(results: list[StageResult], seconds: float) -> None:

@@ -1,7 +1,5 @@
 """Holding a function against a reference, and against the known ways to get it wrong."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -15,11 +13,10 @@ from course.exercises.evidence import Case, copied, picture_of_case, told_apart
 from course.exercises.mistakes import Bug, Function
 from course.exercises.readings import misreading
 from course.exercises.trial import Raised, Trial
+from tictactoe.checks import is_number, is_ours
 from tictactoe.errors import explain
 from tictactoe.game import Board, positions
-from tictactoe.plug_ins import is_ours
-from tictactoe.validation import is_number
-from tictactoe.words import listed
+from tictactoe.text import listed
 from widgets.drawing.picture import Picture
 
 # How many cases are compared with the known wrong versions.

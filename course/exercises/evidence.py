@@ -1,7 +1,5 @@
 """Putting a failing case into words and into a picture."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -11,15 +9,14 @@ from os.path import commonprefix
 from random import Random
 from typing import Any
 
+from tictactoe.checks import is_number
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.state import unwrap
 from tictactoe.learning import Step
 from tictactoe.sampling import Node
-from tictactoe.validation import is_number
-from tictactoe.words import listed, name_of, signed
+from tictactoe.text import listed, name_of, shortened, signed
 from widgets.display import picture_of
 from widgets.drawing.boards import situation
-from widgets.drawing.charts import shortened
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture
 

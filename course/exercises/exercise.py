@@ -1,7 +1,5 @@
 """What an exercise is made of, and the error that its stub raises."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """An answer that returns something other than the mover's value: X's, say, or a move."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -11,10 +9,9 @@ from course.exercises import slips
 from course.exercises.evidence import copied
 from course.exercises.mistakes import Bug, Function, Mistake, Waste
 from course.exercises.trial import Trial
+from tictactoe.checks import further_parameters, is_number
 from tictactoe.game import Board
-from tictactoe.plug_ins import further_parameters
-from tictactoe.tracing.sides import FOR_O, FOR_X, WHOLE, Reading, read
-from tictactoe.validation import is_number
+from tictactoe.tracing.return_values import FOR_O, FOR_X, WHOLE, Reading, read
 
 RETURNS_A_MOVE = Bug(
     "returning a move, not a value",

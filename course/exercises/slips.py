@@ -1,7 +1,5 @@
 """Slips in Python itself, which look the same in any exercise."""
 
-from __future__ import annotations
-
 import dis
 import inspect
 import re

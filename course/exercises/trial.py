@@ -14,8 +14,8 @@ from course.exercises.evidence import as_given, described, picture_of_case
 from course.exercises.mistakes import Bug, Function, Mistake
 from course.exercises.slips import slip_behind
 from tictactoe.errors import Stopped, explain
-from tictactoe.guard import backstop, run_guarded
-from tictactoe.words import name_of
+from tictactoe.runtime.guard import backstop, run_guarded
+from tictactoe.text import name_of
 
 # Of CPU time, and only for endless code: five times what the slowest right answer takes on a slow
 # machine.

@@ -1,7 +1,5 @@
 """What `check` answers, and how a notebook shows it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -13,9 +11,9 @@ from course.exercises.locating.lead import Lead
 from course.exercises.mistakes import Mistake, Waste
 from course.exercises.projects.staging import Project
 from tictactoe.judging.games import Game
-from tictactoe.notebook_display import notebook_shell
-from widgets.board.replay_view import replay
+from tictactoe.runtime.notebook import notebook_shell
 from widgets.drawing.svg import escape
+from widgets.games.replay import replay
 
 Status = Literal["not started", "wrong", "passed"]
 

@@ -1,12 +1,10 @@
 """Results that take too long to compute in a lesson. `python -m course measure` rebuilds them."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import Any
 
-from tictactoe.validation import unknown_name
+from tictactoe.checks import unknown_name
 
 __all__ = ["final_results", "learning_curves", "measured"]
 

@@ -1,7 +1,5 @@
 """Run the lessons' long experiments again, and store their results."""
 
-from __future__ import annotations
-
 import argparse
 import inspect
 import json
@@ -11,9 +9,9 @@ from statistics import fmean
 
 from course.commands import options_of
 from course.experiments import FOLDER, TRAINING_RUNS, Curves, connect_four, dqn, mcts, strength
-from tictactoe.files import write_atomically
-from tictactoe.isolation import in_processes
-from tictactoe.validation import unknown_name
+from tictactoe.checks import unknown_name
+from tictactoe.processes.isolation import in_processes
+from tictactoe.runtime.files import write_atomically
 
 SEEDS = range(5)
 EXPERIMENTS: dict[str, Callable[[int], Curves]] = {

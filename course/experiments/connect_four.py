@@ -1,7 +1,5 @@
 """What our solver works out once for Connect Four, and what its report card says of our agents."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from random import Random
@@ -10,11 +8,11 @@ from typing import Any
 from course.experiments import Curves
 from tictactoe import Board, audit, make_agent, solve
 from tictactoe.fast.connect_four import Prover
-from tictactoe.files import write_atomically
 from tictactoe.game.rules import CONNECT_FOUR
 from tictactoe.judging.sample_card import PHASES, POSITIONS, SIGNS, SampleCard
-from tictactoe.judging.solver_agent import BOOK, TABLE_BITS, proved_move
+from tictactoe.runtime.files import write_atomically
 from tictactoe.search import no_idea
+from tictactoe.solving.agent import BOOK, TABLE_BITS, proved_move
 
 # What the agent may spend on a move that is not in the book: under a second.
 BOOK_NODES = 1_500_000

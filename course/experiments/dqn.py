@@ -1,14 +1,12 @@
 """What each part of DQN is worth, for lesson 09."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import Any
 
 from course.experiments import Curves
 from course.experiments.mcts import unlike_positions
 from tictactoe import Board
-from tictactoe.judging.evaluation import evaluator_for
+from tictactoe.judging.judge import judge_of
 from tictactoe.learning import DQNSettings, QLearning
 from tictactoe.neural import DQN
 
@@ -28,7 +26,7 @@ HELD_OUT_SHARE = 0.2
 
 def _blunders(settings: DQNSettings, seed: int) -> dict[float, float]:
     agent = DQN(settings, seed=seed).train().agent()
-    return {settings.games: len(evaluator_for(agent.rules).read(agent).blunders)}
+    return {settings.games: len(judge_of(agent.rules).evaluate(agent).blunders)}
 
 
 def ablations(seed: int) -> Curves:
@@ -67,7 +65,7 @@ def losses(seed: int) -> Curves:
 
 def blunder_curves(seed: int) -> Curves:
     """The default DQN's blunder positions against games, with the right sign and the wrong one."""
-    read = evaluator_for(Board().rules).read
+    read = judge_of(Board().rules).evaluate
     return {
         name: {progress.games: len(read(run.agent()).blunders) for progress in run.run()}
         for name, run in _both_signs(seed).items()
@@ -76,7 +74,7 @@ def blunder_curves(seed: int) -> Curves:
 
 def held_out(seed: int) -> Curves:
     """The percentage of best moves in a fifth of the 627 positions, kept out of training."""
-    boards, evaluator = unlike_positions(), evaluator_for(Board().rules)
+    boards, evaluator = unlike_positions(), judge_of(Board().rules)
     hidden = Random(seed).sample(boards, round(HELD_OUT_SHARE * len(boards)))
     # Where every move is as good as any other, being right shows nothing.
     telling = [b for b in hidden if len({evaluator.values[b.play(move)] for move in b.moves}) > 1]

@@ -1,7 +1,5 @@
 """How often MCTS blunders, for lesson 06."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
 
@@ -10,8 +8,7 @@ from tictactoe import Board, solve
 from tictactoe.game import positions
 from tictactoe.sampling import Node, grow
 from tictactoe.sampling.bandits import SQRT2
-from tictactoe.sampling.budget import uct_with
-from tictactoe.sampling.final_choice import best_mean, most_visited
+from tictactoe.sampling.budget import best_mean, most_visited, uct_with
 
 BUDGETS = (10, 30, 100, 300, 1000, 3000, 10_000)
 CONSTANTS = (0, 0.25, 0.5, 0.75, 1, 1.41, 2, 3, 4)

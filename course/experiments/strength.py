@@ -1,12 +1,10 @@
 """Strength against time, and by generation, for lessons 10 to 12."""
 
-from __future__ import annotations
-
 from course.experiments import Curves
 from course.experiments.mcts import unlike_positions
 from tictactoe import Board, Rules, make_agent, match
 from tictactoe.agents.searching import default_heuristic
-from tictactoe.judging.evaluation import evaluator_for
+from tictactoe.judging.judge import judge_of
 from tictactoe.neural import AlphaZero
 from tictactoe.search import no_idea
 
@@ -42,7 +40,7 @@ def equal_time(seed: int) -> Curves:
 
 def generations(seed: int) -> Curves:
     """AlphaZero's blunders in the 627 unlike positions of 3×3, against games of self-play."""
-    trainer, values = AlphaZero(seed=seed).train(), evaluator_for(Board().rules).values
+    trainer, values = AlphaZero(seed=seed).train(), judge_of(Board().rules).values
     curves: Curves = {"network alone": {}, "with search": {}}
     for games, agent in trainer.stages.items():
         alone = searched = 0

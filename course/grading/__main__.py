@@ -1,7 +1,5 @@
 """Mark students' notebooks. Their code is confined: it sees no file of yours, and no network."""
 
-from __future__ import annotations
-
 import argparse
 import tempfile
 from pathlib import Path
@@ -20,10 +18,10 @@ from course.grading.handing_back import feedback_zip
 from course.grading.homework import Homework, read_homework
 from course.grading.marking import SECONDS, Works, rows_so_far, scheme_of, works_of
 from course.grading.marks import Marked
-from tictactoe.console.progress import progress_bar
-from tictactoe.isolation import in_parallel
-from tictactoe.validation import real_number, whole_number
-from tictactoe.words import counted, listed
+from tictactoe.checks import real_number, whole_number
+from tictactoe.console.terminal import progress_bar
+from tictactoe.processes.isolation import in_parallel
+from tictactoe.text import counted, listed
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,7 +1,5 @@
 """Marking the answers in one notebook or script."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -26,7 +24,7 @@ from course.grading.marks import UNMARKED, Mark, tidy
 from course.grading.remote_trial import Rehearsal, RemoteTrial
 from course.grading.sending import Sender
 from course.grading.worker import Marker, findings_of
-from tictactoe.isolation import Failed, Overran
+from tictactoe.processes.isolation import Failed, Overran
 
 # A check inside the process stops itself. This much more is for code that will not let it.
 GRACE_SECONDS = 5

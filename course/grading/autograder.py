@@ -1,7 +1,5 @@
 """Write an autograder for Gradescope: one zip with the homework, the course and two scripts."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import math
@@ -23,7 +21,7 @@ from course.grading.homework import Homework, read_homework
 from course.grading.marking import SECONDS, rehearsed
 from course.launcher.environment import CPU_INDEX, TORCH
 from course.syllabus import notebooks
-from tictactoe.files import write_atomically
+from tictactoe.runtime.files import write_atomically
 
 SETUP = """\
 #!/usr/bin/env bash

@@ -1,7 +1,5 @@
 """What grading writes for each student."""
 
-from __future__ import annotations
-
 import json
 import re
 import textwrap
@@ -11,7 +9,7 @@ from course.grading.homework import Homework
 from course.grading.marking import Works
 from course.grading.marks import UNMARKED, Mark, Marked, tidy
 from course.pages import page
-from tictactoe.words import listed
+from tictactoe.text import listed
 from widgets.drawing.svg import escape, printable
 
 PAGE = "feedback.html"

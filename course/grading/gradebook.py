@@ -1,7 +1,5 @@
 """Filling in one column of an exported gradebook. Every other byte stays as it was."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,8 +13,7 @@ from course.downloads.files import MB
 from course.downloads.students import Student
 from course.grading.marks import Marked
 from course.grading.matching import Column, Places, match
-from tictactoe.errors import quote
-from tictactoe.words import counted, listed
+from tictactoe.text import counted, listed, quote
 
 LARGEST_FILE, MOST_ROWS, MOST_COLUMNS = 20 * MB, 50_000, 20_000
 # A student is named within so many of the columns that take no marks. The rest are not kept.

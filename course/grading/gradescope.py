@@ -1,7 +1,5 @@
 """What an autograder's scripts run: `HOMEWORK SUBMISSION RESULTS`, or `HOMEWORK` to try it."""
 
-from __future__ import annotations
-
 import sys
 import tempfile
 from pathlib import Path
@@ -12,7 +10,7 @@ from course.downloads.work import work_in
 from course.grading.feedback import for_gradescope
 from course.grading.homework import read_homework
 from course.grading.marking import SECONDS, rows_so_far, scheme_of
-from tictactoe.files import write_atomically
+from tictactoe.runtime.files import write_atomically
 
 
 def main(homework_file: Path, submission: Path | None = None, results: Path | None = None) -> None:

@@ -1,7 +1,5 @@
 """The zip in which a teaching system hands each student's feedback back."""
 
-from __future__ import annotations
-
 import io
 import json
 import textwrap

@@ -12,8 +12,9 @@ from pathlib import Path
 from types import ModuleType
 
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS, TEACHERS, task_named
-from tictactoe.errors import explain, quote
-from tictactoe.validation import real_number, unknown_name
+from tictactoe.checks import real_number, unknown_name
+from tictactoe.errors import explain
+from tictactoe.text import quote
 
 VERSION = 1
 LARGEST_FILE = 100_000

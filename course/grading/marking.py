@@ -1,7 +1,5 @@
 """Marking one student: each notebook that holds an answer is run, and the best counts."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -22,7 +20,7 @@ from course.grading.remote_trial import Rehearsal, rehearse
 from course.grading.sending import Sender
 from course.grading.worker import Marker
 from tictactoe.errors import explain
-from tictactoe.words import listed
+from tictactoe.text import listed
 
 SECONDS = staging.CHECK_SECONDS
 

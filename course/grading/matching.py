@@ -1,7 +1,5 @@
 """Which rows of a gradebook are whose. Where the evidence is divided, a student gets none."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """A check made from outside the student's process: cases go in, and results come out as data."""
 
-from __future__ import annotations
-
 import builtins
 import json
 import pickle
@@ -18,9 +16,9 @@ from course.exercises.mistakes import Mistake
 from course.exercises.trial import CALL_SECONDS, CHECK_SECONDS, Trial
 from course.grading.sending import Sender
 from course.grading.worker import Outcome
-from tictactoe.guard import backstop
-from tictactoe.isolation import Failed, Overran, decoded
-from tictactoe.plain_data import encode
+from tictactoe.processes.isolation import Failed, Overran, decoded
+from tictactoe.processes.plain_data import encode
+from tictactoe.runtime.guard import backstop
 
 # The errors that a check tells apart.
 KINDS = "NotImplementedError SystemExit RecursionError AttributeError KeyError NameError TypeError"

@@ -1,7 +1,5 @@
 """What grading writes for the teacher: the marks, a summary, and the written answers."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
@@ -14,7 +12,7 @@ from course.grading.homework import Homework
 from course.grading.marking import Works, works_of
 from course.grading.marks import UNMARKED, Marked, tidy
 from course.pages import as_text, page
-from tictactoe.words import counted, listed
+from tictactoe.text import counted, listed
 from widgets.drawing.svg import escape, printable
 
 

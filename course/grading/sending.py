@@ -3,8 +3,6 @@
 A solution never does. In its place goes a function that only reports the call.
 """
 
-from __future__ import annotations
-
 import functools
 import inspect
 import io

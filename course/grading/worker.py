@@ -21,8 +21,8 @@ from course.exercises.mistakes import Function
 from course.exercises.trial import Printed
 from course.exercises.verdict import Verdict
 from tictactoe.errors import explain
-from tictactoe.guard import after
-from tictactoe.plain_data import encode
+from tictactoe.processes.plain_data import encode
+from tictactoe.runtime.guard import after
 
 BATCH_SECONDS = 0.02
 # Worked out once, in the server that every worker is forked from.

@@ -1,7 +1,5 @@
 """Making the clone's .venv, with the standard library alone. installing.py then fills it."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import shutil

@@ -1,7 +1,5 @@
 """The learner's own copy of the lessons."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
@@ -9,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from course.syllabus import notebooks
-from tictactoe.files import write_atomically
+from tictactoe.runtime.files import write_atomically
 
 # Which edition of each lesson was copied, so that a newer one can be offered.
 RECORD = ".course-copies.json"

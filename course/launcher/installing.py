@@ -1,7 +1,5 @@
 """Filling .venv, from inside it: first what opens the lessons, with uv, and then the rest."""
 
-from __future__ import annotations
-
 import importlib
 import os
 import shutil

@@ -1,7 +1,5 @@
 """Starting JupyterLab, or another program that takes over the terminal."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 from pathlib import Path

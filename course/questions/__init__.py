@@ -1,7 +1,5 @@
 """Questions with feedback on every answer. They are plain HTML, so they work with no kernel."""
 
-from __future__ import annotations
-
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +7,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from course import markup
-from tictactoe.validation import unknown_name
+from tictactoe.checks import unknown_name
 from widgets.drawing.picture import BLANK_LINE
 
 __all__ = ["Question", "question"]

@@ -1,7 +1,5 @@
 """Build the course as static files: pages to read, and lessons that run in the reader's browser."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import shlex

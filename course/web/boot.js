@@ -1,4 +1,4 @@
-// JupyterLite loads this in Pyodide's place. It adds what tictactoe/browser.py needs.
+// JupyterLite loads this in Pyodide's place. It adds what tictactoe/runtime/browser.py needs.
 import createPyodideModule from "./pyodide.asm.js";
 import { loadPyodide as load } from "./pyodide.js";
 import { instance } from "./viz.js";

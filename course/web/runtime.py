@@ -1,13 +1,10 @@
 """The Python that the browser loads: Pyodide, Graphviz, the wheels, and their lock file."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import json
 import shutil
 import zipfile
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +24,12 @@ NO_PIP = rb"""async def get_transformed_code(_):
 STAND_INS = {"jedi": {}, "piplite": {"piplite/piplite.py": b"", "piplite/cli.py": NO_PIP}}
 
 
-def _wheel(name: str, files: dict[str, bytes], entries: str = "") -> tuple[str, bytes]:
+def _wheel(name: str, files: dict[str, bytes]) -> tuple[str, bytes]:
     """Its version is its hash, so that no browser's cache can serve an older one."""
     version = "0+" + hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:12]
     about = {
         "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
         "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        "entry_points.txt": entries,
         "RECORD": "",
     }
     info = {f"{name}-{version}.dist-info/{file}": text.encode() for file, text in about.items()}
@@ -53,9 +49,7 @@ def _course() -> tuple[str, bytes]:
         if path.suffix in SHIPPED_KINDS
     }
     files |= {f"course/lessons/{path.name}": path.read_bytes() for path in notebooks()}
-    group = "tictactoe.pictures"
-    entries = "".join(f"{entry.name} = {entry.value}\n" for entry in entry_points(group=group))
-    return _wheel("tictactoe_course", files, f"[{group}]\n{entries}")
+    return _wheel("tictactoe_course", files)
 
 
 def _entry(wheel: Path) -> dict[str, Any]:

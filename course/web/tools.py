@@ -1,7 +1,5 @@
 """Fetching what the browser edition is built from, once, at pinned versions."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import os

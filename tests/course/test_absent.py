@@ -10,7 +10,7 @@ from course.launcher.lab import jupyter_environment
 from course.refresh import execute
 from course.syllabus import notebooks
 from course.tailoring import needs_of
-from tictactoe.extras import NAMES
+from tictactoe.runtime.libraries import NAMES
 from widgets import play
 from widgets.display import picture_of
 

@@ -13,7 +13,7 @@ from course.syllabus import notebooks
 from course.tailoring import OWN_CODE, for_a_browser, needs_of
 from tests.oracle import brute_force
 from tictactoe import Board, Rules
-from tictactoe.extras import NAMES
+from tictactoe.runtime.libraries import NAMES
 from widgets.drawing.picture import Picture
 from widgets.live.view import STILL
 

@@ -23,8 +23,8 @@ from tictactoe import Board, Rules, audit, make_agent, solve
 from tictactoe.game import Nim
 from tictactoe.game.counting import MOST_POSITIONS
 from tictactoe.game.size import estimate_nodes, tree_size
-from tictactoe.judging.evaluation import evaluator_for
 from tictactoe.judging.games import losing_move
+from tictactoe.judging.judge import judge_of
 from tictactoe.learning import AlphaZeroSettings, DQNSettings, QLearning, QSettings
 from tictactoe.neural import AlphaZero, deep_q_learning, make_network
 from tictactoe.search import alphabeta, count_nodes
@@ -149,7 +149,7 @@ def test_10_the_tree_shows_remembered_positions_and_12_mcts_finds_the_win():
 def test_07_no_exploring_and_a_full_step_both_cost_wins():
     ours = QSettings(opponent="random", explore="epsilon-greedy", epsilon=0.2, alpha=0.1, gamma=0.9)
     usual, greedy, jumpy = (
-        evaluator_for(Rules.in_a_row())
+        judge_of(Rules.in_a_row())
         .read(QLearning(ours.changed(games=20_000, **change), seed=0).train().agent())
         .against_random
         for change in ({}, {"epsilon": 0}, {"alpha": 1})

@@ -5,7 +5,7 @@ from math import log10, sqrt
 import pytest
 
 from tictactoe import Board, Rules, TooLarge, make_agent, match, tournament
-from tictactoe.judging.ratings import rate
+from tictactoe.judging.ratings import Ratings
 
 
 def test_100_000_random_games_match_the_exact_odds():
@@ -100,17 +100,18 @@ def test_ratings_recover_known_strengths():
         return games * share, 0, games * (1 - share)
 
     few, many = (
-        rate({(a, b): expected(a, b, n) for a, b in ("ab", "ac", "bc")}) for n in (100, 10_000)
+        Ratings({(a, b): expected(a, b, n) for a, b in ("ab", "ac", "bc")}).by_name()
+        for n in (100, 10_000)
     )
     assert {name: rating.elo for name, rating in many.items()} == pytest.approx(elos, abs=1)
     assert few["a"].margin / many["a"].margin == pytest.approx(10, rel=0.3)
 
 
 def test_the_interval_is_as_wide_as_theory_says_and_a_sweep_stays_finite():
-    even = rate({("a", "b"): (200, 0, 200)})["a"]
+    even = Ratings({("a", "b"): (200, 0, 200)}).by_name()["a"]
     # The log-odds of a fair coin have a standard error of 2/√n, and each side takes half.
     assert even.margin == pytest.approx(1.96 * 400 * log10(2.718282) / sqrt(400), rel=0.2)
-    sweep = rate({("a", "b"): (20, 0, 0)})["a"]
+    sweep = Ratings({("a", "b"): (20, 0, 0)}).by_name()["a"]
     assert 0 < sweep.low < sweep.elo < sweep.high < 1000
 
 

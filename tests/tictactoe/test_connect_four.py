@@ -14,7 +14,7 @@ from tictactoe.fast.connect_four import BITS, SQUARES, Prover, follow_up, shared
 from tictactoe.game import Nim
 from tictactoe.judging import Share
 from tictactoe.judging.sample_card import stored_positions
-from tictactoe.judging.solver_agent import BOOK, book
+from tictactoe.solving.agent import BOOK, book
 
 EMPTY = Board(Rules.connect_four())
 GAME = pyspiel.load_game("connect_four")

@@ -12,9 +12,9 @@ from tests.oracle import brute_force, late_boards
 from tictactoe import Board, Rules, TooLarge, make_agent, play_game, solve
 from tictactoe.fast import mcts
 from tictactoe.fast.solver import value_of
-from tictactoe.judging.solver import solve_readably
 from tictactoe.sampling import Node, grow, random_play_score
 from tictactoe.search import forced_moves, table_search, up_to_symmetry, with_moves
+from tictactoe.solving.solver import solve_readably
 
 running_boards = late_boards(9).filter(lambda board: board.moves)
 

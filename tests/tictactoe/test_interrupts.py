@@ -4,7 +4,7 @@ from concurrent.futures import Future
 import pytest
 
 from tictactoe import match
-from tictactoe.interrupts import interruptible_results
+from tictactoe.processes.isolation import interruptible_results
 
 
 @pytest.mark.parametrize("waits", [True, False])

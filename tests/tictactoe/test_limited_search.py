@@ -107,7 +107,7 @@ def test_expectimax():
         (lambda: make_agent("expectimax:1000"), "from 1 to 361"),
         (lambda: make_agent("alphabeta", weights="13"), "list of numbers"),
         (lambda: make_agent("alphabeta", wieghts=[1]), "did you mean 'weights'"),
-        (lambda: make_agent("alphabeta", heuristic=3), "is a function"),
+        (lambda: make_agent("alphabeta", heuristic=3), "must be a function"),
         (lambda: make_agent("random", c=1), "takes no options"),
         (lambda: make_agent("alphabeta:1s")(Board.parse("XXX/OO./...")), "game is over"),
     ],

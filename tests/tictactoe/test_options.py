@@ -17,9 +17,9 @@ from tictactoe import (
     solve,
     tournament,
 )
+from tictactoe.errors import Notice
 from tictactoe.learning import DQNSettings, QLearning, QSettings
 from tictactoe.neural import DQN, masked_target, training_step
-from tictactoe.notices import Notice
 from tictactoe.sampling import Phases, uct
 from tictactoe.search import alphabeta, no_idea
 from widgets import inspect_q, interval_chart, play, replay, show_mcts, show_tree

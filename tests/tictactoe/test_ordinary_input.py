@@ -13,9 +13,9 @@ from hypothesis import given
 
 from tests.oracle import late_boards
 from tictactoe import Board, Rules, make_agent
-from tictactoe.files import write_atomically
 from tictactoe.learning.model_files import SHIPPED
-from tictactoe.words import fixed, percent, short, signed
+from tictactoe.runtime.files import write_atomically
+from tictactoe.text import fixed, percent, short, signed
 
 NUMBERS = [[1, 0, 0], [0, -1, 0], [0, 0, 0]]
 

@@ -23,10 +23,10 @@ from tests.own_code import (
 )
 from tictactoe import Board, NumberTree, Rules, TooLarge, make_agent, match, play_game
 from tictactoe.agents import SearchAgent
+from tictactoe.errors import Notice
 from tictactoe.game import Nim, count_games, positions
 from tictactoe.learning import AlphaZeroSettings, DQNSettings, QLearning, QSettings
 from tictactoe.neural import DQN, AlphaZero
-from tictactoe.notices import Notice
 from tictactoe.sampling import Node, Phases, flat_monte_carlo, grow, rollout
 from tictactoe.search import (
     alphabeta,

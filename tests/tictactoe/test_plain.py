@@ -14,10 +14,10 @@ from tests.own_code import Circling, Endless, Pile, PlainPile, Race, Rich, Stuck
 from tests.widgets.pictures import send, words
 from tictactoe import Board, Notice, NumberTree, Rules, TooLarge, audit, solve
 from tictactoe.game import Nim, positions
-from tictactoe.judging.retrograde import all_values
 from tictactoe.learning import q_learning
 from tictactoe.neural import deep_q_learning
 from tictactoe.sampling import mcts
+from tictactoe.solving.retrograde import all_values
 from widgets import replay, show_code
 
 NIM = Nim((2, 3, 4))
@@ -110,7 +110,7 @@ def test_solving_any_game_agrees_with_bouton_and_with_openspiel():
 def test_a_game_past_the_limit_is_refused(monkeypatch):
     with pytest.raises(TooLarge, match="200,000 positions"):
         solve(Pile(300_000))
-    monkeypatch.setattr("tictactoe.judging.retrograde.MOST_MOVES", 100)
+    monkeypatch.setattr("tictactoe.solving.retrograde.MOST_MOVES", 100)
     with pytest.raises(TooLarge, match="100 moves"):
         audit("random", start=NIM)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tictactoe import Board, Rules
 from tictactoe.game import Nim, NumberTree
-from tictactoe.plain_data import Opaque, decode, encode
+from tictactoe.processes.plain_data import Opaque, decode, encode
 
 
 def sent(value, is_known=True):

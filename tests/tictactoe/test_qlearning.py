@@ -2,7 +2,7 @@ import pytest
 
 from tests.oracle import brute_force, unfinished
 from tictactoe import Board, Rules, TooLarge, audit, make_agent
-from tictactoe.judging.evaluation import evaluator_for, exact_q
+from tictactoe.judging.judge import exact_q, judge_of
 from tictactoe.learning import QLearning, QSettings, QTable, World, one_player_target, plan
 from tictactoe.search import expectimax
 
@@ -70,7 +70,7 @@ def test_a_run_can_leave_off_and_go_on():
 @pytest.mark.parametrize("games", [50, 5000])
 def test_the_quick_gauges_agree_with_the_report_card(games):
     agent = QLearning(QSettings.preset("classic", games=games), seed=0).train().agent()
-    reading, card = evaluator_for(agent.rules).read(agent), audit(agent)
+    reading, card = judge_of(agent.rules).evaluate(agent), audit(agent)
     assert set(reading.blunders) == {blunder.board for blunder in card.blunders}
     lost = (card.as_x.loses_to_random + card.as_o.loses_to_random) / 2
     assert reading.against_random[1] == pytest.approx(float(lost))

@@ -12,7 +12,7 @@ from tests.tictactoe.test_tracing import shape, variant
 from tests.widgets.pictures import words
 from tictactoe import Board, NumberTree, Rules, audit, solve
 from tictactoe.agents import SearchAgent
-from tictactoe.notices import Notice
+from tictactoe.errors import Notice
 from tictactoe.search import alphabeta, depth_limited, negamax, open_lines, table_search, trace
 from tictactoe.search.minimax import best_move
 from widgets import show_tree

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from course.experiments.mcts import unlike_positions
 from tests.oracle import brute_force, late_boards
 from tictactoe import Board, NumberTree, Rules, TooLarge, audit, make_agent, play_game
-from tictactoe.notices import collecting_notices
+from tictactoe.errors import collecting_notices
 from tictactoe.sampling import (
     Node,
     Phases,

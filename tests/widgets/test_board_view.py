@@ -52,7 +52,7 @@ def test_two_humans_with_o_first():
 
 
 def test_two_agents_play_by_themselves(monkeypatch):
-    monkeypatch.setattr("widgets.board.view.PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("widgets.games.view.PAUSE_SECONDS", 0.001)
     assert send(play("alphabeta", player="rules", scores=True), "shown")["title"] == "A draw."
 
 
@@ -179,7 +179,7 @@ def test_a_missed_block_is_named_where_the_game_is_too_large_to_solve():
 
 
 def test_a_block_that_opens_the_square_above_is_not_called_missed(monkeypatch):
-    monkeypatch.setattr("tictactoe.judging.solver.has", lambda package: False)
+    monkeypatch.setattr("tictactoe.solving.solver.has", lambda package: False)
     game = [39, 41, 38, 36, 32, 42, 34, 25, 31, 29, 37, 40, 33]
     title = replay(game, Board(Rules.connect_four()))._shown["title"]
     assert "did not block" not in title and "quick search" in title

@@ -146,7 +146,7 @@ def test_start_refuses_while_a_setting_is_bad():
 
 
 def test_a_long_run_says_how_long(monkeypatch):
-    monkeypatch.setattr("widgets.learning.runs.PACE_SECONDS", 0)
+    monkeypatch.setattr("widgets.learning.runs.GRACE_SECONDS", 0)
     view = dashboard(QSettings(games=10**9))
     send(view, "start")
     until(lambda: "minutes to go" in "".join(view._shown["notes"]))

@@ -20,7 +20,7 @@ def test_an_illegal_move_forfeits_on_the_board():
 
 
 def test_every_option_of_play_is_used(monkeypatch):
-    monkeypatch.setattr("widgets.board.view.PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("widgets.games.view.PAUSE_SECONDS", 0.001)
     view = play("alphabeta", Pile(7), side="second", others=["flat"], scores=True)
     screen = send(view, "shown")
     assert view.state == Pile(4) and screen["settings"][0]["options"] == [

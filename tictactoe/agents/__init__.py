@@ -1,8 +1,7 @@
 """Players. An agent is anything that takes a state and returns a move."""
 
-from tictactoe.agents.base import Agent, Scores
-from tictactoe.agents.greedy import GreedyAgent
-from tictactoe.agents.searching import SearchAgent
+from tictactoe.agents.any_search import SearchAgent
+from tictactoe.agents.base import Agent, GreedyAgent, Scores
 from tictactoe.agents.specs import make_agent
 from tictactoe.agents.timed import on_the_clock
 

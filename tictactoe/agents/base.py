@@ -1,18 +1,19 @@
 """What the built-in agents share. Any function from a state to a move is an agent too."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tictactoe.errors import BrokenGame, IllegalMove, quote
+from tictactoe.checks import is_ours
+from tictactoe.errors import BrokenGame, IllegalMove
+from tictactoe.game.board import OTHER, Board
 from tictactoe.game.state import Move, State, legal_moves, require_unfinished, unwrap
-from tictactoe.plug_ins import is_ours
-from tictactoe.words import in_a_line
+from tictactoe.text import in_a_line, quote, rounded, signed
 
 Player = Callable[[Any], Move]
+# From a state, the Q-value of each move that has one.
+Row = Callable[[Any], dict[Move, float]]
 
 
 @dataclass(frozen=True)
@@ -116,3 +117,47 @@ def ask(player: Player, state: State) -> Move:
         raise
     except ValueError as error:
         raise IllegalMove(f"answered {quote(move)} in {in_a_line(state)}, but {error}") from None
+
+
+class GreedyAgent(TieKnowingAgent):
+    """Plays the first move with the highest Q-value. A move that has none counts as 0."""
+
+    thinks = False
+
+    def __init__(self, name: str, start: State, row: Row, seed: int | None = None) -> None:
+        super().__init__(name, seed)
+        self._start, self._row = unwrap(start), row
+
+    def require_suited(self, state: State) -> None:
+        games = [(type(at), getattr(at, "rules", None)) for at in (self._start, unwrap(state))]
+        if games[0] != games[1]:
+            raise ValueError(
+                f"{self.name} was trained on another game, from {quote(self._start)}:"
+                " start from that one, as in audit(agent, start=...), or train it on this one"
+            )
+
+    def q_values(self, state: State) -> dict[Move, float]:
+        self.require_suited(state := unwrap(state))
+        if isinstance(state, Board) and _starter(state) != _starter(self._start):
+            state = _with_marks_swapped(state)
+        row = self._row(state)
+        return {move: row.get(move, 0.0) for move in legal_moves(state)}
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        self.require_suited(state)
+        values = self.q_values(unwrap(state))
+        return Scores("its Q-value", values, {m: signed(rounded(q)) for m, q in values.items()})
+
+    def _choices(self, state: State) -> list[Move]:
+        values = self.q_values(state)
+        return [max(values, key=values.__getitem__)]
+
+
+def _starter(board: Board) -> str:
+    return "X" if board.as_if_x_started() is board else "O"
+
+
+def _with_marks_swapped(board: Board) -> Board:
+    swapped = [OTHER.get(mark, mark) for mark in board]
+    return Board.parse(swapped, board.rules, OTHER[board.to_move])

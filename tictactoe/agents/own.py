@@ -3,8 +3,6 @@
 This runs their code, so `make_agent` never does it: its specs can come from a model file.
 """
 
-from __future__ import annotations
-
 import importlib
 import importlib.util
 import os
@@ -15,8 +13,9 @@ from types import ModuleType
 
 from tictactoe.agents.base import Player
 from tictactoe.agents.specs import READERS, as_player
-from tictactoe.errors import explain, quote
-from tictactoe.validation import unknown_name
+from tictactoe.checks import unknown_name
+from tictactoe.errors import explain
+from tictactoe.text import quote
 
 
 def is_own(spec: str) -> bool:

@@ -1,26 +1,31 @@
 """Players that judge moves by random games: flat Monte Carlo, and MCTS."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from random import Random
 
 from tictactoe.agents.base import Agent, Scores, TieKnowingAgent, visit_scores
-from tictactoe.errors import quote
+from tictactoe.checks import (
+    instance_of,
+    real_number,
+    require_function,
+    seconds_allowed,
+    takes,
+    unknown_name,
+    whole_number,
+)
+from tictactoe.errors import collecting_notices, notify
+from tictactoe.game.board import require_board
 from tictactoe.game.checking import checked, require_hashable_moves
+from tictactoe.game.entry import MOST_ITERATIONS
 from tictactoe.game.size import require_searchable
-from tictactoe.game.state import Move, State, require_unfinished
-from tictactoe.notices import collecting_notices, notify
-from tictactoe.plug_ins import takes
+from tictactoe.game.state import Move, State, require_unfinished, unwrap
 from tictactoe.sampling.bandits import SQRT2
-from tictactoe.sampling.budget import MOST_ITERATIONS, grow, most_nodes, uct_with
-from tictactoe.sampling.final_choice import FINAL_CHOICES
+from tictactoe.sampling.budget import FINAL_CHOICES, ITERATIONS, grow, most_nodes, uct_with
 from tictactoe.sampling.mcts import Node
-from tictactoe.sampling.own_phases import STANDARD, Phases, require_phases, vetted_phases
+from tictactoe.sampling.phases import EXAMPLE, STANDARD, Phases, vetted_phases
 from tictactoe.sampling.rollouts import flat_monte_carlo, random_play_score
-from tictactoe.validation import real_number, seconds_allowed, unknown_name, whole_number
-from tictactoe.words import percent, short
+from tictactoe.text import percent, short
 
 
 def _mean_scores(unit: str, means: dict[Move, float]) -> Scores:
@@ -88,11 +93,9 @@ class MCTSAgent(Agent):
             whole_number("iterations", iterations, 1, MOST_ITERATIONS)
         if not isinstance(final, str) or final not in FINAL_CHOICES:
             raise unknown_name("final choice", final, FINAL_CHOICES)
-        require_phases(phases)
-        if rule is not None and not callable(rule):
-            raise ValueError(
-                f"a rule is a function from a node to one of its children, not {quote(rule)}"
-            )
+        instance_of("phases", phases, Phases, EXAMPLE)
+        if rule is not None:
+            require_function("a rule", rule, "from a node to one of its children")
         self._iterations = iterations
         self.seconds = None if seconds is None else seconds_allowed(seconds)
         if rule and c is not None and takes(rule, "c"):
@@ -109,15 +112,9 @@ class MCTSAgent(Agent):
         self.visits_kept = 0
 
     def _grow(self, root: Node, rng: Random) -> None:
+        rule, phases = self._rule, self._phases
         with collecting_notices() as notices:
-            grow(
-                root,
-                self._iterations,
-                seconds=self.seconds,
-                rng=rng,
-                rule=self._rule,
-                phases=self._phases,
-            )
+            grow(root, self._iterations, seconds=self.seconds, rng=rng, rule=rule, phases=phases)
         # Once for the agent, and not at every move.
         for notice in notices:
             if notice not in self._noticed:
@@ -164,3 +161,46 @@ class MCTSAgent(Agent):
         return visit_scores(
             dict.fromkeys(state.moves, 0) | {c.move: c.visits for c in root.children}
         )
+
+
+class FastMCTSAgent(Agent):
+    """MCTSAgent compiled, on boards only, with a new tree for each move. It loads numba late."""
+
+    def __init__(
+        self,
+        name: str,
+        seed: int | None = None,
+        iterations: int = ITERATIONS,
+        seconds: float | None = None,
+        c: float = SQRT2,
+    ) -> None:
+        super().__init__(name, seed)
+        self._iterations, self._c = iterations, real_number("c", c, 0, 1000)
+        self.seconds = None if seconds is None else seconds_allowed(seconds)
+        self._latest: dict[int, tuple[int, float]] = {}
+
+    def require_suited(self, state: State) -> None:
+        """Also compiles, so that no clock is running by then."""
+        from tictactoe.fast.mcts import ready
+
+        require_board(unwrap(state))
+        ready()
+
+    def _tallies(self, state: State, seed: int) -> dict[int, tuple[int, float]]:
+        from tictactoe.fast.mcts import search
+
+        require_unfinished(state)
+        return search(require_board(unwrap(state)), self._iterations, self.seconds, self._c, seed)
+
+    def __call__(self, state: State) -> Move:
+        self._latest = tallies = self._tallies(state, self._rng.getrandbits(63))
+        return max(tallies, key=tallies.__getitem__)
+
+    def why(self, state: State, move: Move) -> str:
+        iterations = sum(visits for visits, _ in self._latest.values())
+        return f"{iterations:,} iterations, {self._latest[move][0]:,} visits to this move"
+
+    def scores(self, state: State) -> Scores:
+        tallies = self._tallies(state, self._aside(state).getrandbits(63))
+        visits = {move: tallies[move][0] for move in state.moves}
+        return visit_scores(visits, lambda n: f"{n:,}" if n < 10_000 else f"{n / 1000:,.0f}k")

@@ -1,14 +1,11 @@
-"""Players that search with minimax or alpha-beta, ours or someone's own."""
+"""Players that look ahead: minimax, alpha-beta and expectimax."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property, partial
 from math import inf, nextafter
-from typing import Any
 
 from tictactoe.agents.base import Scores, TieKnowingAgent
-from tictactoe.errors import quote
+from tictactoe.checks import is_ours
 from tictactoe.game.board import Board
 from tictactoe.game.checking import (
     require_hashable,
@@ -17,71 +14,24 @@ from tictactoe.game.checking import (
     vetted_heuristic,
 )
 from tictactoe.game.size import EVERY_MOVE, MOST_NODES, require_searchable
-from tictactoe.game.state import Move, State, require_unfinished, unwrap
-from tictactoe.notices import notify
-from tictactoe.plug_ins import is_ours
-from tictactoe.search.engine import MOST_NODES_WITH_TABLE, WITH_TABLE, TableSearch, final_score
+from tictactoe.game.state import Move, State, require_unfinished
+from tictactoe.search.engine import (
+    MOST_ENTRIES,
+    MOST_NODES_WITH_TABLE,
+    WITH_TABLE,
+    TableSearch,
+    final_score,
+)
 from tictactoe.search.heuristics import Heuristic, by_potential, no_idea, squash, weighted_lines
+from tictactoe.text import rounded, signed
 from tictactoe.tracing.nodes import Trace
-from tictactoe.tracing.reading import trace_of_ours
-from tictactoe.tracing.sides import WHAT_WE_NEED, Reading, move_values, own_move, reading_of
-from tictactoe.words import name_of, rounded, signed
+from tictactoe.tracing.trace import trace_of_ours
 
 _open_lines = weighted_lines()
 
 
 def default_heuristic(state: State) -> float:
     return _open_lines(state) if isinstance(state, Board) else no_idea(state)
-
-
-class SearchAgent(TieKnowingAgent):
-    """Plays the move that `search` says leaves the opponent worst off.
-
-    Its values may be the mover's, as in negamax, or one fixed player's, such as X's. If it
-    returns a move instead, it plays that.
-    """
-
-    def __init__(self, search: Callable[[Any], Any], seed: int | None = None) -> None:
-        if not callable(search):
-            raise ValueError(f"a search is a function such as negamax, not {quote(search)}")
-        super().__init__(name_of(search), seed)
-        self._search, self._has_doubted = search, False
-
-    def knows_its_ties(self, state: State) -> bool:
-        return not reading_of(self._search, unwrap(state)).only_chooses
-
-    def scores(self, state: State) -> Scores:
-        require_unfinished(state)
-        reading = reading_of(self._search, unwrap(state))
-        values = move_values(self._search, state, reading)
-        if reading.only_chooses:
-            labels = {move: "its move" if chosen else "" for move, chosen in values.items()}
-            return Scores(f"the move that {self.name} returns", values, labels)
-        labels = {move: signed(value) for move, value in values.items()}
-        unit = f"its value by {self.name}, turned to the mover's side"
-        if not reading.values:
-            unit = f"minus what {self.name} returns after it"
-            self._doubt()
-        elif reading.move_place is not None and not self._has_doubted:
-            self._doubt_its_move(unwrap(state), reading, values)
-        return Scores(unit, values, labels)
-
-    def _doubt_its_move(self, state: State, reading: Reading, values: dict[Move, float]) -> None:
-        own, best = own_move(self._search, state, reading), max(values, key=values.__getitem__)
-        if own is not None and values[own] < values[best]:
-            self._has_doubted = True
-            notify(
-                f"{self.name} returns the move {own} for {state}, but its values one move on favour"
-                f" {best}. This agent plays by those values, and not by the moves that it returns"
-            )
-
-    def _doubt(self) -> None:
-        if not (self._has_doubted or is_ours(self._search)):
-            notify(
-                f"we cannot tell whose values {self.name} returns, so we take them as the mover's."
-                f" We need {WHAT_WE_NEED}"
-            )
-        self._has_doubted = True
 
 
 class LookaheadAgent(TieKnowingAgent):
@@ -226,3 +176,36 @@ def lookahead_scores(state: State, values: dict[Move, float], depth: float) -> S
         else f"its guess, {depth} {'ply' if depth == 1 else 'plies'} ahead"
     )
     return Scores(unit, values, {move: label(value) for move, value in values.items()})
+
+
+class ExpectimaxAgent(LookaheadAgent):
+    """Expectimax with a table, in fractions so that equal averages tie exactly."""
+
+    # Its table spares it most of the tree, but each node costs more.
+    _most_nodes = 5_000_000
+
+    @cached_property
+    def _known(self) -> dict[tuple[State, float, bool], Fraction]:
+        return {}
+
+    def _value(self, state: State, depth: float, my_turn: bool) -> Fraction:
+        if state.outcome is not None or depth == 0:
+            value = squash(self._heuristic(state)) if state.outcome is None else state.outcome
+            return Fraction(value if my_turn else -value)
+        if (key := (state, depth, my_turn)) not in self._known:
+            below = [self._value(state.play(move), depth - 1, not my_turn) for move in state.moves]
+            if len(self._known) >= MOST_ENTRIES:
+                self._known.clear()
+            self._known[key] = max(below) if my_turn else sum(below, Fraction(0)) / len(below)
+        return self._known[key]
+
+    def scores(self, state: State) -> Scores:
+        require_unfinished(state)
+        self.require_suited(state)
+        require_hashable(state)
+        if not self._keeps_values:
+            self._known.clear()
+        with searching(state) as at:
+            values = {m: float(self._value(at.play(m), self._depth - 1, False)) for m in at.moves}
+        labels = {move: signed(rounded(value, 3)) for move, value in values.items()}
+        return Scores("its average result against a random opponent", values, labels)

@@ -1,7 +1,5 @@
 """Players that do not search: random, and by rules of thumb."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,7 +8,7 @@ from tictactoe.game.board import OTHER, Board, require_board
 from tictactoe.game.lines import winning_squares
 from tictactoe.game.rules import Rules
 from tictactoe.game.state import Move, State, unwrap
-from tictactoe.words import percent
+from tictactoe.text import percent
 
 
 def rule_player(board: Board) -> int:

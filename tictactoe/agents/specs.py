@@ -1,32 +1,62 @@
 """Making an agent from its name, such as "alphabeta:4"."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable
-from importlib import import_module
-from typing import Any
+from functools import partial
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from tictactoe.agents.base import Agent, Player
-from tictactoe.agents.compiled import FastMCTSAgent
-from tictactoe.agents.expectimax import ExpectimaxAgent
-from tictactoe.agents.sampling import ExactFlatAgent, FlatAgent, MCTSAgent
-from tictactoe.agents.searching import AlphaBetaAgent, MinimaxAgent
+from tictactoe.agents.sampling import ExactFlatAgent, FastMCTSAgent, FlatAgent, MCTSAgent
+from tictactoe.agents.searching import AlphaBetaAgent, ExpectimaxAgent, MinimaxAgent
 from tictactoe.agents.simple import RandomAgent, RuleAgent
 from tictactoe.agents.timed import DEEPEST, DeepeningAgent
-from tictactoe.errors import quote
-from tictactoe.extras import has
-from tictactoe.notices import notify
-from tictactoe.sampling.budget import ITERATIONS, MOST_ITERATIONS
+from tictactoe.checks import unknown_name, whole_number
+from tictactoe.errors import notify
+from tictactoe.game.entry import MOST_ITERATIONS
+from tictactoe.runtime.libraries import has
+from tictactoe.sampling.budget import ITERATIONS
 from tictactoe.search.heuristics import weighted_lines
-from tictactoe.validation import unknown_name, whole_number
+from tictactoe.text import quote
 
 # From a spec and the text after its colon, if any: what builds the agent, and with which settings.
 Recipe = tuple[Callable[..., Agent], dict[str, Any]]
 Reader = Callable[[str, str | None], Recipe]
 # The most that the readable MCTS is given in the compiled one's place: about a second's worth.
 READABLE_ITERATIONS = 5000
+
+
+class Learner(NamedTuple):
+    """Its classes go by name, for learners need agents as opponents, and torch is slow to load."""
+
+    settings: str
+    trainer: str
+    # Where `tictactoe train` saves it, and its line in the console's menu.
+    file: str
+    menu: tuple[str, str]
+
+
+LEARNERS = {
+    "qlearning": Learner(
+        "tictactoe.learning:QSettings",
+        "tictactoe.learning:QLearning",
+        "qlearning.json",
+        ("L", "has learnt a table"),
+    ),
+    "dqn": Learner(
+        "tictactoe.learning:DQNSettings",
+        "tictactoe.neural:DQN",
+        "dqn.pt",
+        ("D", "has trained a neural network"),
+    ),
+    "alphazero": Learner(
+        "tictactoe.learning:AlphaZeroSettings",
+        "tictactoe.neural:AlphaZero",
+        "alphazero.pt",
+        ("Z", "searches, guided by a network"),
+    ),
+}
 
 
 def _plain(kind: type[Agent]) -> Reader:
@@ -58,9 +88,8 @@ def _flat(spec: str, argument: str | None) -> Recipe:
 
 
 def _fast(spec: str, argument: str | None) -> Recipe:
-    kind, budget = _counted(FastMCTSAgent, "iterations", 100 * MOST_ITERATIONS, FastMCTSAgent)(
-        spec, argument
-    )
+    read = _counted(FastMCTSAgent, "iterations", 100 * MOST_ITERATIONS, FastMCTSAgent)
+    kind, budget = read(spec, argument)
     if has("numba"):
         return kind, budget
     if "seconds" not in budget:
@@ -70,19 +99,15 @@ def _fast(spec: str, argument: str | None) -> Recipe:
     return MCTSAgent, budget
 
 
-def _trained(module: str) -> Reader:
-    # Imported late: learning needs agents as opponents, and torch takes seconds to load.
-    def read(spec: str, argument: str | None) -> Recipe:
-        if argument == "":
-            raise ValueError(f"{quote(spec)}: give a file after the colon, or leave the colon out")
-        return import_module(module).load_agent, {"path": argument}
-
-    return read
+def _learnt(learner: Learner, spec: str, argument: str | None) -> Recipe:
+    if argument == "":
+        raise ValueError(f"{quote(spec)}: give a file after the colon, or leave the colon out")
+    return resolve_name(learner.trainer).load_agent, {"path": argument}
 
 
 def _solver(spec: str, argument: str | None) -> Recipe:
     # By name as well, so that no import leads from a learner to the solver.
-    return _plain(import_module("tictactoe.judging.solver_agent").SolverAgent)(spec, argument)
+    return _plain(resolve_name("tictactoe.solving.agent:SolverAgent"))(spec, argument)
 
 
 READERS: dict[str, Reader] = {
@@ -95,9 +120,7 @@ READERS: dict[str, Reader] = {
     "mcts": _counted(MCTSAgent, "iterations", MOST_ITERATIONS, MCTSAgent),
     "mcts-fast": _fast,
     "solver": _solver,
-    "qlearning": _trained("tictactoe.learning.q_files"),
-    "dqn": _trained("tictactoe.neural.dqn_files"),
-    "alphazero": _trained("tictactoe.neural.alphazero"),
+    **{name: partial(_learnt, learner) for name, learner in LEARNERS.items()},
 }
 # These come from the spec, which checks them, and never from an option.
 _IN_SPEC = {"name", "seed", "depth", "rollouts", "iterations", "seconds", "path"}
@@ -130,7 +153,7 @@ def _checked(kind: str, build: Callable[..., Agent], options: dict[str, Any]) ->
     if not options:
         return {}
     known = [name for name in inspect.signature(build).parameters if name not in _IN_SPEC]
-    known += ["weights"] * ("heuristic" in known)
+    known += ["weights"] if "heuristic" in known else []
     for option in options:
         if not known:
             raise ValueError(f"{kind} takes no options, so not {quote(option)}")
@@ -140,8 +163,6 @@ def _checked(kind: str, build: Callable[..., Agent], options: dict[str, Any]) ->
         if "heuristic" in options:
             raise ValueError("give weights or a heuristic, not both")
         options["heuristic"] = weighted_lines(options.pop("weights"))
-    if "heuristic" in options and not callable(options["heuristic"]):
-        raise ValueError(f"a heuristic is a function, not {quote(options['heuristic'])}")
     return options
 
 

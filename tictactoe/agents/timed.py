@@ -1,12 +1,11 @@
 """Alpha-beta on a clock."""
 
-from __future__ import annotations
-
 from math import inf
 from time import monotonic
 
 from tictactoe.agents.base import Agent, Scores
 from tictactoe.agents.searching import AlphaBetaAgent, default_heuristic
+from tictactoe.checks import seconds_allowed
 from tictactoe.game.board import Board
 from tictactoe.game.checking import require_hashable, require_hashable_moves
 from tictactoe.game.state import Move, State, require_unfinished
@@ -14,7 +13,6 @@ from tictactoe.search.engine import OutOfTime
 from tictactoe.search.heuristics import Heuristic
 from tictactoe.search.iterative_deepening import Chooser
 from tictactoe.tracing.nodes import Trace
-from tictactoe.validation import seconds_allowed
 
 DEEPEST = 361
 
@@ -56,8 +54,7 @@ class DeepeningAgent(Agent):
 
     def _deepest_choices(self, state: State) -> list[Move]:
         require_unfinished(state)
-        require_hashable(state)
-        require_hashable_moves(state)
+        self.require_suited(state)
         deadline, table = monotonic() + self.seconds, self._searcher.table
         self._searcher.begin()
         is_board, choices = isinstance(state, Board), []
@@ -82,10 +79,8 @@ class DeepeningAgent(Agent):
 
     def search_tree(self, state: State) -> Trace:
         """Its last finished search, run afresh and recorded."""
-        depth = max(1, self.depth_reached)
-        return AlphaBetaAgent(self.name, None, depth, self._searcher.table.heuristic).search_tree(
-            state
-        )
+        depth, heuristic = max(1, self.depth_reached), self._searcher.table.heuristic
+        return AlphaBetaAgent(self.name, None, depth, heuristic).search_tree(state)
 
     def require_suited(self, state: State) -> None:
         require_hashable(state)

@@ -1,7 +1,5 @@
 """The fixed-width look: banners and boards, in plain ASCII."""
 
-from __future__ import annotations
-
 from tictactoe.console.terminal import paint
 from tictactoe.game.board import Board
 

@@ -1,7 +1,5 @@
 """`match`, `tournament` and `-auto`."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import asdict
 from typing import Any
@@ -9,11 +7,10 @@ from typing import Any
 from tictactoe import judging
 from tictactoe.console.menus import pick_spec
 from tictactoe.console.notation import HUMAN, read_spec
-from tictactoe.console.progress import progress_bar
-from tictactoe.console.terminal import harmless, print_json
+from tictactoe.console.terminal import harmless, print_json, progress_bar
 from tictactoe.game.board import Board
 from tictactoe.judging.standings import Match, Tournament
-from tictactoe.words import percent
+from tictactoe.text import percent
 
 
 def _entrant(text: str) -> str:

@@ -1,12 +1,11 @@
 """The menus that `tictactoe` opens with."""
 
-from __future__ import annotations
-
 import argparse
 import random
 from collections import Counter
 
 from tictactoe.agents.base import Player
+from tictactoe.agents.specs import LEARNERS
 from tictactoe.console import art
 from tictactoe.console.notation import HUMAN, read_spec
 from tictactoe.console.playing import Seats, play_one, seated
@@ -18,9 +17,7 @@ MENU = {
     "U": ("rules", "wins, blocks, takes the centre"),
     "A": ("alphabeta", "searches ahead"),
     "M": ("mcts", "plays thousands of random games"),
-    "L": ("qlearning", "has learnt a table"),
-    "D": ("dqn", "has trained a neural network"),
-    "Z": ("alphazero", "searches, guided by a network"),
+    **{learner.menu[0]: (name, learner.menu[1]) for name, learner in LEARNERS.items()},
 }
 STAND_IN = "rules"
 
@@ -39,7 +36,7 @@ def pick_spec(question: str, start: Board) -> str:
         try:
             seated(spec, start, None)
         except (ValueError, ImportError) as error:
-            if spec.partition(":")[0] not in ("qlearning", "dqn", "alphazero"):
+            if spec.partition(":")[0] not in LEARNERS:
                 raise
             print(f"  {harmless(error)}.\n  So {STAND_IN} will play instead.")
             return STAND_IN

@@ -1,12 +1,10 @@
 """How rules, players and moves are typed."""
 
-from __future__ import annotations
-
 import re
 
-from tictactoe.errors import quote
 from tictactoe.game.board import Board
 from tictactoe.game.rules import Rules
+from tictactoe.text import quote
 
 HUMAN = "human"
 OLDER_NAMES = {"hp": HUMAN, "hm": HUMAN, "mm": "minimax", "mc": "mcts", "montecarlo": "mcts"}

@@ -1,6 +1,4 @@
-"""One game in the terminal, between any two players."""
-
-from __future__ import annotations
+"""One game in the terminal between any two players, with the tree behind an agent's move."""
 
 import argparse
 import random
@@ -9,13 +7,19 @@ from time import perf_counter
 
 from tictactoe.agents.base import Agent, Player, ask
 from tictactoe.agents.own import load_player
+from tictactoe.agents.searching import MinimaxAgent
+from tictactoe.agents.timed import DeepeningAgent
 from tictactoe.console import art, terminal
 from tictactoe.console.notation import HUMAN, read_move, read_spec
 from tictactoe.console.terminal import harmless, paint
-from tictactoe.console.trees import tree_lines
-from tictactoe.errors import explain
+from tictactoe.errors import TooLarge, explain
 from tictactoe.game.board import Board
-from tictactoe.words import name_of
+from tictactoe.sampling.mcts import Node
+from tictactoe.text import name_of
+from tictactoe.tracing.as_text import folded_lines, mcts_lines
+from tictactoe.tracing.nodes import Trace
+from tictactoe.tracing.outline import SearchOutline
+from tictactoe.tracing.trace import MAX_NODES
 
 # None is a human.
 Seats = dict[str, Player | None]
@@ -91,3 +95,29 @@ def play(options: argparse.Namespace) -> None:
     if not options.quiet:
         print(art.title())
     play_one(seats, start, options.verbose - options.quiet, options.tree)
+
+
+def tree_of(player: Player, board: Board) -> Trace | Node:
+    """The agent must just have moved in `board`."""
+    if isinstance(tree := getattr(player, "tree", None), Node):
+        return tree
+    if not isinstance(player, MinimaxAgent | DeepeningAgent):
+        raise ValueError(f"{name_of(player)} has no tree to show: use minimax, alphabeta or mcts")
+    try:
+        return player.search_tree(board)
+    except TooLarge:
+        raise TooLarge(
+            f"the tree of {player.name} has over {MAX_NODES:,} nodes here, too many to show:"
+            " use a later position or less depth"
+        ) from None
+
+
+def tree_lines(player: Player, board: Board) -> list[str]:
+    try:
+        tree = tree_of(player, board)
+    except ValueError as error:
+        return [f"({error})"]
+    if isinstance(tree, Node):
+        return ["Total score/visits, for the player who moved:", *mcts_lines(tree)]
+    legend = "A fresh search for one best move. Values from X's side, and [α, β] on entry:"
+    return [legend, *folded_lines(SearchOutline(tree))]

@@ -1,29 +1,27 @@
 """`audit`, `analyse` and `solve`."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from tictactoe import judging
 from tictactoe.agents.base import Agent, Player
 from tictactoe.console import art
 from tictactoe.console.notation import read_spec
-from tictactoe.console.playing import move_of, seated
-from tictactoe.console.progress import progress_bar
-from tictactoe.console.terminal import harmless, print_json
-from tictactoe.console.trees import tree_lines, tree_of
-from tictactoe.errors import TooLarge, quote
+from tictactoe.console.playing import move_of, seated, tree_lines, tree_of
+from tictactoe.console.terminal import harmless, print_json, progress_bar
+from tictactoe.errors import TooLarge
 from tictactoe.game.board import OTHER, Board, is_connect_four
 from tictactoe.game.rules import CONNECT_FOUR
 from tictactoe.game.state import require_unfinished
 from tictactoe.judging.report_card import Seat
 from tictactoe.judging.sample_card import SampleCard, Share
-from tictactoe.notebook_display import drawer
+from tictactoe.runtime.libraries import has
+from tictactoe.text import quote
 
 LONGEST_LINE = 9
 
@@ -89,16 +87,13 @@ def analyse(options: argparse.Namespace) -> None:
     player = _agent(options.agent, board, options.seed)
     line = [move_of(player, board)]
     if options.out:
-        if (save := drawer("save_tree")) is None:
+        if not has("anywidget"):
             raise ValueError("--out needs the course installed: run `pip install -e .`")
-        save(tree_of(player, board), options.out)
+        import_module("widgets.display").save_tree(tree_of(player, board), options.out)
 
     print(art.picture(board), end="\n\n")
-    print(
-        f"{board.to_move} to move. {harmless(options.agent)} plays {line[0]}",
-        end="",
-    )
-    print(f": {player.why(board, line[0])}." if isinstance(player, Agent) else ".")
+    reason = f": {player.why(board, line[0])}" if isinstance(player, Agent) else ""
+    print(f"{board.to_move} to move. {harmless(options.agent)} plays {line[0]}{reason}.")
     tree = tree_lines(player, board) if options.tree else []
     if isinstance(player, Agent):
         scores = player.scores(board)

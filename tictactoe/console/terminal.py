@@ -1,17 +1,18 @@
 """Reading and writing a terminal that may be a pipe, colourless, or without UTF-8."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import json
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from importlib.util import find_spec
+from time import monotonic
 from typing import TypeVar
 
-from tictactoe.notices import show_notices_plainly
+from tictactoe.errors import show_notices_plainly
 
 Answer = TypeVar("Answer")
 
@@ -20,6 +21,7 @@ PLAIN = dict(
     zip("−×≥≤∞±…αβ′—", ["-", "x", ">=", "<=", "inf", "+-", "...", "a", "b", "'", "-"], strict=True)
 )
 PLAIN |= {"├": "+", "└": "`", "─": "-", "│": "|"}
+SECONDS_BETWEEN_LINES = 2
 
 
 def _in_ascii(error: UnicodeError) -> tuple[str, int]:
@@ -81,3 +83,40 @@ def choose(question: str, options: dict[str, Answer], default: str = "") -> Answ
         return options[key]
 
     return ask(question, read)
+
+
+@contextmanager
+def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
+    """Inside it, whatever an agent prints goes to standard error, away from the results.
+
+    A total of 0 is one that is not known.
+    """
+    if not (sys.stderr.isatty() and find_spec("rich")):
+        with redirect_stdout(sys.stderr):
+            yield _lines(what)
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = [progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()]
+    console = Console(file=sys.stderr)
+    with progress.Progress(what, *columns, console=console, transient=True) as bar:
+        task = bar.add_task(what, total=None)
+        with redirect_stdout(sys.stderr):
+            yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+def _lines(what: str) -> Callable[[int, int], None]:
+    shown_at = monotonic()
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown_at
+        if 0 < done == total or monotonic() > shown_at + SECONDS_BETWEEN_LINES:
+            print(
+                f"{what}: {done:,}" + (f" of {total:,}" if total else ""),
+                file=sys.stderr,
+                flush=True,
+            )
+            shown_at = monotonic()
+
+    return show

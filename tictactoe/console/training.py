@@ -1,28 +1,18 @@
 """`train`."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import signal
 from dataclasses import fields
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from time import perf_counter
 
-from tictactoe.console.progress import progress_bar
-from tictactoe.console.terminal import harmless
-from tictactoe.errors import quote
+from tictactoe.agents.specs import LEARNERS
+from tictactoe.console.terminal import harmless, progress_bar
 from tictactoe.judging.report_card import audit
-from tictactoe.learning.settings import AlphaZeroSettings, DQNSettings, QSettings, Settings
 from tictactoe.learning.trainer import Trainer
-
-# For each learner: its settings, where its trainer is, and its default file.
-LEARNERS: dict[str, tuple[type[Settings], str, str, str]] = {
-    "qlearning": (QSettings, "tictactoe.learning", "QLearning", "qlearning.json"),
-    "dqn": (DQNSettings, "tictactoe.neural", "DQN", "dqn.pt"),
-    "alphazero": (AlphaZeroSettings, "tictactoe.neural", "AlphaZero", "alphazero.pt"),
-}
+from tictactoe.text import quote
 
 
 def _destination(options: argparse.Namespace, default: str) -> Path:
@@ -38,11 +28,11 @@ def _destination(options: argparse.Namespace, default: str) -> Path:
 
 
 def _trainer(options: argparse.Namespace) -> Trainer:
-    kind, module, name, _ = LEARNERS[options.learner]
+    kind = resolve_name(LEARNERS[options.learner].settings)
     given = {setting.name: getattr(options, setting.name) for setting in fields(kind)}
     changes = {key: value for key, value in given.items() if value is not None}
     settings = kind.preset(options.preset or "default", **changes)
-    make: type[Trainer] = getattr(import_module(module), name)
+    make: type[Trainer] = resolve_name(LEARNERS[options.learner].trainer)
     if not options.resume:
         return make(settings, options.rules, options.seed)
     if options.preset or options.seed is not None:
@@ -58,7 +48,7 @@ def _trainer(options: argparse.Namespace) -> Trainer:
 
 
 def train(options: argparse.Namespace) -> int:
-    out = _destination(options, LEARNERS[options.learner][3])
+    out = _destination(options, LEARNERS[options.learner].file)
     trainer, began, interrupts = _trainer(options), perf_counter(), list[int]()
 
     def finish_this_round(number: int, _: object) -> None:

@@ -1,6 +1,6 @@
 """Compiled kernels: MCTS and two solvers. The readable versions remain the reference."""
 
-from tictactoe.extras import missing
+from tictactoe.runtime.libraries import missing
 
 try:
     import numba  # noqa: F401

@@ -1,6 +1,4 @@
-"""Compiling a kernel once, and saying so when it will take a moment."""
-
-from __future__ import annotations
+"""Compiling a kernel once, with single processor instructions that numba has no name for."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -9,7 +7,11 @@ from functools import partial
 from typing import Any
 
 import numba
+from llvmlite import ir
+from numba import types
 from numba.core import event
+from numba.cpython.unsafe import numbers
+from numba.extending import intrinsic
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
@@ -48,3 +50,25 @@ class _Notice(event.Listener):
 def announcing(what: str) -> Iterator[None]:
     with event.install_listener("numba:compile", _Notice(what)):
         yield
+
+
+def _bit_count(_: Any, number: Any) -> Any:
+    return number(number), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring `array[index]` from memory, and go on without waiting for it."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, args[0]).data, args[1:])
+        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # To read, to keep close, and data.
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, *flags])
+
+    return types.void(array, index), emit
+
+
+bit_count: Any = intrinsic(_bit_count)
+prefetch: Any = intrinsic(_prefetch)
+trailing_zeros: Any = numbers.trailing_zeros

@@ -8,20 +8,25 @@ Pascal Pons, "Solving Connect 4" (2017). The follow-up rule is from Victor Allis
 Approach of Connect-Four" (1988), who calls its parts claimeven and baseinverse. Lesson 10.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import compress
 from threading import Thread
 from typing import Any
 
 import numpy as np
 
-from tictactoe.fast.compiling import announcing, bare_helper, bare_kernel
-from tictactoe.fast.instructions import bit_count, prefetch, trailing_zeros
+from tictactoe.checks import whole_number
+from tictactoe.fast.compiling import (
+    announcing,
+    bare_helper,
+    bare_kernel,
+    bit_count,
+    prefetch,
+    trailing_zeros,
+)
 from tictactoe.game.board import Board, require_connect_four
-from tictactoe.validation import whole_number
-from tictactoe.waiting import progress_line
+from tictactoe.runtime.progress import progress_line
 
 FLOOR = sum(1 << 7 * column for column in range(7))
 SQUARES, ODD_ROWS, EVEN_ROWS = FLOOR * 0b111111, FLOOR * 0b010101, FLOOR * 0b101010
@@ -230,7 +235,7 @@ class Prover:
     ) -> None:
         _ready()
         self.nodes = 0
-        self._ideas = TABLE * bool(table) | ORDERING * bool(ordering) | FOLLOW_UP * bool(follow_up)
+        self._ideas = sum(compress((TABLE, ORDERING, FOLLOW_UP), (table, ordering, follow_up)))
         self._table = np.zeros(2 ** whole_number("bits", bits, 16, 30), np.int64)
 
     def forget(self) -> None:

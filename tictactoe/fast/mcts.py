@@ -1,7 +1,5 @@
 """MCTS in flat arrays. A node's children lie side by side, and a rollout allocates nothing."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
 from time import monotonic
 from typing import Any

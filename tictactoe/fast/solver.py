@@ -1,9 +1,7 @@
-"""The proof search of judging/solver.py on 64-bit boards, with a fixed table and symmetry.
+"""The proof search of solving/solver.py on 64-bit boards, with a fixed table and symmetry.
 
 It keeps its own stack, so that it can return to Python now and then and be interrupted.
 """
-
-from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
@@ -11,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tictactoe.fast.compiling import announcing, helper, kernel
-from tictactoe.fast.instructions import bit_count, trailing_zeros
+from tictactoe.fast.compiling import announcing, bit_count, helper, kernel, trailing_zeros
 from tictactoe.game.board import Board
 
 # 17 bytes each, so 143 MB.

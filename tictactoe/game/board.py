@@ -8,10 +8,9 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any, TypeGuard
 
-from tictactoe.errors import quote
-from tictactoe.game.grids import read_grid
+from tictactoe.checks import is_number
 from tictactoe.game.legality import mover_of
-from tictactoe.game.parsing import read_cells
+from tictactoe.game.parsing import read_cells, read_grid
 from tictactoe.game.rules import (
     CONNECT_FOUR,
     TIC_TAC_TOE,
@@ -21,14 +20,12 @@ from tictactoe.game.rules import (
     rules_or_default,
 )
 from tictactoe.game.state import parsing_advice
-from tictactoe.notebook_display import Pictured
-from tictactoe.validation import is_number
-from tictactoe.words import listed
+from tictactoe.runtime.notebook import Pictured
+from tictactoe.text import listed, quote
 
 OTHER = {"X": "O", "O": "X"}
 # A board this small has few enough positions to keep, each with its links to the next.
 LARGEST_KEPT = 9
-_PICKLED = "_rules", "_mine", "_theirs", "_to_move"
 
 
 class _Draft(Pictured):
@@ -61,6 +58,7 @@ class Board(_Draft):
     """An immutable position. `play` returns another one."""
 
     __slots__ = ()
+    _SIDES = "X", "O"
 
     def __init__(self, rules: Rules | None = None, first: str = "X") -> None:
         self._fill(rules_or_default(rules), 0, 0, _player("first", first))
@@ -124,15 +122,13 @@ class Board(_Draft):
         if name in _Draft.__slots__:
             raise AttributeError(f"a Board's {name} cannot be changed: `play` makes another board")
 
-    def __getstate__(self) -> tuple[dict[str, Any] | None, dict[str, Any]]:
-        """Without the links, and under the names that every release's pickles use."""
-        values = self.rules, self._mine, self._theirs, self.to_move
-        return getattr(self, "__dict__", None), dict(zip(_PICKLED, values, strict=True))
+    def __getstate__(self) -> tuple[Any, ...]:
+        """Without the links."""
+        return self.rules, self._mine, self._theirs, self.to_move, getattr(self, "__dict__", {})
 
-    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
-        self._fill(*map(state[1].__getitem__, _PICKLED))
-        if state[0]:
-            vars(self).update(state[0])
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._fill(*state[:-1])
+        getattr(self, "__dict__", {}).update(state[-1])
 
     @property
     def bitboards(self) -> tuple[int, int]:
@@ -207,7 +203,7 @@ class Board(_Draft):
         if self[square] != ".":
             return ValueError(f"square {square} is already taken by {self[square]}")
         lowest = next(move for move in self.moves if (move - square) % self.rules.columns == 0)
-        hint = " (a move is a square, not a column)" * (square <= self.rules.columns)
+        hint = " (a move is a square, not a column)" if square <= self.rules.columns else ""
         return ValueError(f"a mark would fall through square {square}: play {lowest} instead{hint}")
 
     def _off_board(self, square: object) -> ValueError:
@@ -326,10 +322,10 @@ def _player(name: str, value: object) -> str:
 
 def require_board(board: object) -> Board:
     if not isinstance(board, Board):
-        advice = "; for any game there are 'alphabeta', 'mcts' and q_learning" * hasattr(
-            board, "play"
-        )
-        raise ValueError(f"this needs a Board, not {quote(board)}{advice or parsing_advice(board)}")
+        advice = parsing_advice(board)
+        if hasattr(board, "play"):
+            advice = "; for any game there are 'alphabeta', 'mcts' and q_learning"
+        raise ValueError(f"this needs a Board, not {quote(board)}{advice}")
     return board
 
 

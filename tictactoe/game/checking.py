@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any
 
-from tictactoe.errors import BrokenGame, quote
+from tictactoe.checks import Function, is_ours, vetted
+from tictactoe.errors import BrokenGame
 from tictactoe.game.state import Move, Wrapper, legal_moves, require_state, unwrap
-from tictactoe.plug_ins import Function, is_ours, vetted
-from tictactoe.words import text_of
-
-AnyFunction = TypeVar("AnyFunction", bound=Function)
+from tictactoe.text import quote, text_of
 
 # A game that lasts longer is taken to be endless.
 MOST_PLIES = 10_000
@@ -125,16 +122,6 @@ class _OnOwnStates:
 def vetted_heuristic(heuristic: Function) -> Function:
     """Someone's own is shown their own states, and must answer with a number."""
     return heuristic if is_ours(heuristic) else _OnOwnStates(vetted(heuristic, "heuristic"))
-
-
-def checking_its_game(function: AnyFunction) -> AnyFunction:
-    """For a function that takes a state first. Its listing stays free of the check."""
-
-    @wraps(function)
-    def entry(state: Any, *arguments: Any, **options: Any) -> Any:
-        return function(checked(state), *arguments, **options)
-
-    return cast(AnyFunction, entry)
 
 
 def require_comparable(state: Any) -> None:

@@ -1,7 +1,5 @@
 """Counting a game's positions, and the ways it can go."""
 
-from __future__ import annotations
-
 from math import inf
 from typing import Any, TypeVar
 

@@ -1,7 +1,5 @@
 """Whether a grid of marks can arise in play, and whose turn it then is."""
 
-from __future__ import annotations
-
 from tictactoe.game.rules import Rules
 
 # A tall Connect Four position can have too many histories to try. It is then believed.

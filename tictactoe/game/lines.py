@@ -1,7 +1,5 @@
 """Reading a board line by line. Lesson 01 lists these, so they are plain rather than fast."""
 
-from __future__ import annotations
-
 from tictactoe.game.board import Board
 
 

@@ -8,10 +8,9 @@ from collections import deque
 from string import ascii_uppercase
 from typing import Any
 
-from tictactoe.errors import quote
-from tictactoe.notebook_display import Pictured
-from tictactoe.validation import is_number
-from tictactoe.words import listed
+from tictactoe.checks import is_number
+from tictactoe.runtime.notebook import Pictured
+from tictactoe.text import listed, quote
 
 MOST_NODES = 100_000
 MOST_LEVELS = 100
@@ -25,6 +24,7 @@ class NumberTree(Pictured):
     """
 
     __slots__ = ("_branches", "_max_moves", "_name", "_children")
+    _SIDES = "Max", "Min"
     _branches: Any
     _max_moves: bool
     _name: str

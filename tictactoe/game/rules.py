@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NoReturn
 
-from tictactoe.errors import quote
+from tictactoe.checks import whole_number
 from tictactoe.game.state import parsing_advice
-from tictactoe.validation import whole_number
+from tictactoe.text import quote
 
 LARGEST_SIDE = 19
 
@@ -49,7 +49,7 @@ class Tallies:
                 steps[square] += one
         # For each square: its bit, its step, the square that it opens above it, and `full`.
         self.squares = [
-            (1 << square, step, max(0, square - rules.columns) * rules.gravity, self.full)
+            (1 << square, step, max(0, square - rules.columns) if rules.gravity else 0, self.full)
             for square, step in enumerate(steps)
         ]
 
@@ -83,19 +83,8 @@ class Rules:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the tables, for a board is sent to another process at every move."""
-        return _rebuilt, (
-            type(self),
-            self.rows,
-            self.columns,
-            self.lines,
-            self.gravity,
-            self._recipe,
-        )
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """For a pickle that holds every field, as the first ones did."""
-        fields = (state[name] for name in ("rows", "columns", "lines", "gravity", "_recipe"))
-        vars(self).update(vars(_rebuilt(Rules, *fields)))
+        fields = self.rows, self.columns, self.lines, self.gravity, self._recipe
+        return _rebuilt, (type(self), *fields)
 
     @classmethod
     def in_a_row(cls, rows: int = 3, columns: int = 3, k: int = 3) -> Rules:

@@ -1,23 +1,16 @@
 """Estimating a game tree's size, to refuse a search that would not finish."""
 
-from __future__ import annotations
-
-import inspect
 import random
-from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import lru_cache
 from math import inf
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
-from tictactoe.game.checking import checked, searching, vetted_heuristic
+from tictactoe.game.checking import checked, searching
 from tictactoe.game.number_tree import NumberTree
 from tictactoe.game.state import State, legal_moves, require_state, unwrap
-from tictactoe.validation import whole_number
-from tictactoe.words import listed
-
-Search = TypeVar("Search", bound=Callable[..., Any])
+from tictactoe.text import listed
 
 # About half a minute of plain Python.
 MOST_NODES = 20_000_000
@@ -96,25 +89,3 @@ def require_searchable(
     require_state(state := unwrap(state))
     if is_too_large(state, growth, depth, most):
         raise too_large(name, state, depth, depth_helps)
-
-
-def refusing_large_games(
-    search: Search, growth: float = EVERY_MOVE, depth_helps: bool = True
-) -> Search:
-    """`search`, with its game checked on entry. Its recursion and its listing stay free of that."""
-    signature = inspect.signature(search)
-    first = next(iter(signature.parameters))
-
-    @wraps(search)
-    def entry(*arguments: Any, **options: Any) -> Any:
-        if "state" in options:
-            options[first] = options.pop("state")
-        given, depth = signature.bind(*arguments, **options).arguments, inf
-        if "depth" in given:
-            depth = whole_number("depth", given["depth"], 0, LONGEST_GAME)
-            given["heuristic"] = vetted_heuristic(given["heuristic"])
-        require_searchable(search.__name__, given[first], growth, depth, depth_helps=depth_helps)
-        with searching(given.pop(first)) as state:
-            return search(state, **given)
-
-    return cast(Search, entry)

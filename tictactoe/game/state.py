@@ -1,14 +1,12 @@
-"""What a search needs from a game, and the check that a state has it."""
-
-from __future__ import annotations
+"""What a search needs from a game, and what its two players are called."""
 
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any, Protocol, Self
 
-from tictactoe.errors import BrokenGame, quote
-from tictactoe.plug_ins import is_ours
-from tictactoe.words import in_a_line
+from tictactoe.checks import is_ours
+from tictactoe.errors import BrokenGame
+from tictactoe.text import in_a_line, quote
 
 Move = Any
 
@@ -86,7 +84,11 @@ def parsing_advice(given: object) -> str:
     if isinstance(given, str) and "connect" in given.lower():
         return "; for that game, use Rules.connect_four()"
     is_grid = isinstance(given, str | list | tuple) or hasattr(given, "tolist")
-    return "; to read a position, use Board.parse(...)" * (is_grid and not hasattr(given, "play"))
+    return (
+        "; to read a position, use Board.parse(...)"
+        if is_grid and not hasattr(given, "play")
+        else ""
+    )
 
 
 def legal_moves(state: Any) -> tuple[Move, ...]:
@@ -120,4 +122,16 @@ def require_unfinished(state: State) -> None:
     require_state(state)
     if state.outcome is not None:
         told = f"the game is over in {quote(in_a_line(state))}: there is no move to choose"
-        raise ValueError(told + f". {OUTCOME_TOO_SOON}" * bool(state.moves))
+        raise ValueError(told + (f". {OUTCOME_TOO_SOON}" if state.moves else ""))
+
+
+def sides_of(state: State) -> tuple[str, str]:
+    """The player who wants high values, and the other."""
+    return getattr(type(state), "_SIDES", ("First", "Second"))
+
+
+def players_of(state: State) -> tuple[str, str]:
+    """The one to move, and the other."""
+    high, low = sides_of(state)
+    is_second = hasattr(type(state), "_SIDES") and getattr(state, "to_move", high) == low
+    return (low, high) if is_second else (high, low)

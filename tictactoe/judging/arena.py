@@ -1,28 +1,23 @@
 """Matches and tournaments."""
 
-from __future__ import annotations
-
 import random
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from itertools import combinations
 
 from tictactoe.agents.base import Agent, Player
-from tictactoe.browser import portable
-from tictactoe.errors import quote
+from tictactoe.checks import seconds_allowed, whole_number
+from tictactoe.errors import notify
 from tictactoe.game.board import Board
 from tictactoe.game.state import State, require_unfinished
 from tictactoe.judging.refereeing import Pairing, Played, forget_agents, seated, time_limit
 from tictactoe.judging.remote import RemoteAgent
 from tictactoe.judging.standings import Match, Tournament
-from tictactoe.notices import notify
-from tictactoe.validation import seconds_allowed, whole_number
-from tictactoe.waiting import progress_line
-from tictactoe.words import listed, name_of
+from tictactoe.runtime.libraries import IN_BROWSER
+from tictactoe.runtime.progress import OnProgress, progress_line
+from tictactoe.text import listed, name_of, quote
 
 Entrant = str | Player
-# Called with the games played so far, and the games in all.
-OnProgress = Callable[[int, int], None]
 Batch = tuple[int, Pairing, range]
 
 # Given with nothing after them, these think for as long as an equal-time budget allows.
@@ -151,21 +146,16 @@ def _contest(
     can_share = isinstance(start, Board) and all(isinstance(agent, str) for agent in agents)
     if jobs > 1 and not can_share:
         notify("`jobs` has no effect: processes can share only a Board, and agents given as specs")
-    elif jobs > 1 and not (can_share := can_start_processes()):
+    elif jobs > 1 and IN_BROWSER:
         notify("`jobs` has no effect: there are no other processes here")
     done, progress = 0, progress or progress_line("Games")
-    with closing(_results(batches, jobs if can_share else 1)) as finished:
+    with closing(_results(batches, jobs if can_share and not IN_BROWSER else 1)) as finished:
         for index, results in finished:
             for played in results:
                 matches[index].add(played, start)
             progress(done := done + len(results), games * len(pairs))
     forget_agents()
     return matches
-
-
-@portable
-def can_start_processes() -> bool:
-    return True
 
 
 def _play(batch: Batch) -> tuple[int, list[Played]]:
@@ -180,6 +170,6 @@ def _results(
         yield from map(_play, batches)
         return
     # Imported late, for a browser has no processes.
-    from tictactoe.isolation import in_processes
+    from tictactoe.processes.isolation import in_processes
 
     yield from in_processes(_play, batches, jobs, Played)

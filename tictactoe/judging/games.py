@@ -1,6 +1,4 @@
-"""One game between two agents, and the move that lost it."""
-
-from __future__ import annotations
+"""One game between two agents, the move that lost it, and ways to find a weak spot."""
 
 import random
 from collections.abc import Callable
@@ -10,13 +8,13 @@ from typing import Any
 
 from tictactoe.agents.base import Player, ask
 from tictactoe.agents.specs import as_player
-from tictactoe.errors import TooLarge
+from tictactoe.errors import TooLarge, notify
 from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked
+from tictactoe.game.counting import positions
 from tictactoe.game.state import Move, State, require_state
-from tictactoe.judging.solver import quick_solver
-from tictactoe.notebook_display import Pictured
-from tictactoe.notices import notify
+from tictactoe.runtime.notebook import Pictured
+from tictactoe.solving.solver import quick_solver, solve
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,13 +85,30 @@ def play_game(
     require_state(start)
     if seed is not None and not any(isinstance(agent, str) for agent in (first, second)):
         notify("`seed` has no effect, for it is for agents given as specs: pass it to make_agent")
-    players, state, moves = _seated(first, second, seed), checked(start), list[Move]()
+    seeds, state, moves = random.Random(seed), checked(start), list[Move]()
+    players = [as_player(agent, seeds.getrandbits(64)) for agent in (first, second)]
     while state.outcome is None:
         moves.append(ask(players[len(moves) % 2], unchecked(state)))
         state = state.play(moves[-1])
     return Game(start, tuple(moves))
 
 
-def _seated(first: str | Player, second: str | Player, seed: int | None) -> list[Player]:
-    seeds = random.Random(seed)
-    return [as_player(agent, seeds.getrandbits(64)) for agent in (first, second)]
+def beat(board: Board, agent: Player) -> list[int] | None:
+    """My moves in some game that I win from here, or None if there is none."""
+    for move in board.moves:
+        after = board.play(move)
+        if after.winner:
+            return [move]
+        if after.outcome is None:
+            rest = beat(after.play(agent(after)), agent)
+            if rest is not None:
+                return [move, *rest]
+    return None
+
+
+def expose(search: Callable[[Board], float]) -> Board | None:
+    """A position of 3×3, as full as can be, whose value `search` gets wrong."""
+    for board in sorted(positions(Board()), key=lambda board: board.empties):
+        if search(board) != solve(board):
+            return board
+    return None

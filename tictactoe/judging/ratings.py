@@ -1,12 +1,11 @@
 """Elo ratings by the Bradley-Terry model: 400 points more means scoring 10 to 1."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import log10
 from random import Random
 from statistics import fmean
+from typing import TypeVar
 
 RESAMPLES = 200
 ROUNDS = 100
@@ -15,6 +14,7 @@ PRIOR = 0.25
 
 # For each pairing, the first one's wins, draws and losses.
 Results = Mapping[tuple[str, str], Sequence[float]]
+Number = TypeVar("Number", int, float)
 
 
 @dataclass(frozen=True)
@@ -50,28 +50,34 @@ def fit(results: Results, start: Mapping[str, float]) -> dict[str, float]:
     return {name: elo - fmean(elos.values()) for name, elo in elos.items()}
 
 
-def _padded(results: Results) -> Results:
-    return {pair: [count + PRIOR for count in counts] for pair, counts in results.items()}
-
-
-def refitted(results: Results, start: Mapping[str, float]) -> list[dict[str, float]]:
-    """The ratings again and again, from results that are redrawn at random."""
-    padded, rng = _padded(results), Random(0)
-    return [
-        fit(
-            {pair: [rng.gammavariate(n, 1) + PRIOR / 10 for n in padded[pair]] for pair in padded},
-            start,
+class Ratings:
+    def __init__(self, results: Results) -> None:
+        padded = {pair: [count + PRIOR for count in counts] for pair, counts in results.items()}
+        self._elos, rng = fit(padded, {name: 0 for pair in results for name in pair}), Random(0)
+        # The ratings again and again, from results that are redrawn at random.
+        redrawn = (
+            {pair: [rng.gammavariate(n, 1) + PRIOR / 10 for n in padded[pair]] for pair in padded}
+            for _ in range(RESAMPLES)
         )
-        for _ in range(RESAMPLES)
-    ]
+        self._refits = [fit(counts, self._elos) for counts in redrawn]
+
+    def by_name(self) -> dict[str, Rating]:
+        """The strongest first."""
+        return {
+            name: Rating(self._elos[name], *_interval(refit[name] for refit in self._refits))
+            for name in _ranked(self._elos)
+        }
+
+    def likely_places(self) -> dict[str, tuple[int, int]]:
+        """The best and the worst place that each gets in 95% of the redrawings."""
+        places = [{name: at for at, name in enumerate(_ranked(r), 1)} for r in self._refits]
+        return {name: _interval(place[name] for place in places) for name in self._elos}
 
 
-def rate(results: Results) -> dict[str, Rating]:
-    """The strongest first."""
-    elos = fit(_padded(results), {name: 0 for pair in results for name in pair})
-    refits = refitted(results, elos)
-    tail, ratings = RESAMPLES // 40, {}
-    for name in sorted(elos, key=lambda name: -elos[name]):
-        spread = sorted(refit[name] for refit in refits)
-        ratings[name] = Rating(elos[name], spread[tail], spread[-1 - tail])
-    return ratings
+def _ranked(elos: Mapping[str, float]) -> list[str]:
+    return sorted(elos, key=lambda name: -elos[name])
+
+
+def _interval(values: Iterable[Number]) -> tuple[Number, Number]:
+    spread, tail = sorted(values), RESAMPLES // 40
+    return spread[tail], spread[-1 - tail]

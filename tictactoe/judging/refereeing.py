@@ -1,7 +1,5 @@
 """Playing the games of one pairing. Each game follows from its number, wherever it is played."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,9 +13,9 @@ from tictactoe.errors import BrokenGame, IllegalMove, Stopped, explain
 from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked
 from tictactoe.game.state import Move
-from tictactoe.guard import run_guarded
 from tictactoe.judging.games import Game
-from tictactoe.judging.remote import PATIENCE_SECONDS, RemoteAgent
+from tictactoe.judging.remote import RemoteAgent
+from tictactoe.runtime.guard import PATIENCE_SECONDS, run_guarded
 
 
 def time_limit(seconds: float) -> float:

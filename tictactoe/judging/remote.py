@@ -10,15 +10,13 @@ from tictactoe.agents.base import Agent, Player, ask
 from tictactoe.agents.own import load_player
 from tictactoe.errors import IllegalMove
 from tictactoe.game.board import Board
+from tictactoe.runtime.guard import PATIENCE_SECONDS
 
 if TYPE_CHECKING:
-    from tictactoe.isolation import Isolated
-
-# With no budget, someone's own function is taken to be endless after this long.
-PATIENCE_SECONDS = 60
+    from tictactoe.processes.isolation import Isolated
 
 
-class Seat:
+class AgentHost:
     """The far side, where the agent is."""
 
     player: Player
@@ -61,16 +59,16 @@ class RemoteAgent(Agent):
         self._spare = self.spare
 
     def start(self) -> Isolated:
-        """A process that serves a Seat, with the agent in it."""
-        from tictactoe.isolation import Isolated
+        """A process that serves an AgentHost, with the agent in it."""
+        from tictactoe.processes.isolation import Isolated
 
-        process = Isolated(Seat, is_silent=False)
+        process = Isolated(AgentHost, is_silent=False)
         self.trouble = process.call("load", self.name, seconds=PATIENCE_SECONDS)
         return process
 
     def new_game(self, seed: int) -> None:
         # Imported late, for a browser has no processes.
-        from tictactoe.isolation import Failed, Overran
+        from tictactoe.processes.isolation import Failed, Overran
 
         self._spare = self.spare
         try:
@@ -84,7 +82,7 @@ class RemoteAgent(Agent):
             self.trouble = f"{self.name} {failure} as it was loaded"
 
     def __call__(self, state: Any) -> int:
-        from tictactoe.isolation import Failed, Overran
+        from tictactoe.processes.isolation import Failed, Overran
 
         if self.trouble or not self._process:
             raise IllegalMove(f"could not play: {self.trouble}")

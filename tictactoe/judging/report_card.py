@@ -1,37 +1,25 @@
 """Judging an agent in every position of a small game."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
-from math import lcm
 from typing import Any
 
 from tictactoe.agents.base import Agent, Player, TieKnowingAgent, ask
 from tictactoe.agents.specs import as_player
-from tictactoe.errors import TooLarge
+from tictactoe.checks import require_only_a_state, whole_number
+from tictactoe.errors import notify
 from tictactoe.game.board import Board, is_connect_four
-from tictactoe.game.players import players_of, sides_of
 from tictactoe.game.rules import CONNECT_FOUR, Rules
-from tictactoe.game.state import Move, State, legal_moves, require_unfinished
+from tictactoe.game.state import Move, State, players_of, require_unfinished, sides_of
 from tictactoe.judging.games import Game
-from tictactoe.judging.retrograde import all_values
+from tictactoe.judging.judge import Blunder, Judge, judge_from, require_small
 from tictactoe.judging.sample_card import sample_card
-from tictactoe.notebook_display import Pictured
-from tictactoe.notices import notify
-from tictactoe.plug_ins import require_only_a_state
-from tictactoe.validation import whole_number
-from tictactoe.waiting import progress_line
-from tictactoe.words import name_of
+from tictactoe.runtime.notebook import Pictured
+from tictactoe.runtime.progress import OnProgress, progress_line
+from tictactoe.text import name_of
 
-LARGEST_BOARD = 12
 TRIES_IF_IT_VARIES = 8
-
-# For each position, how often the agent plays each move.
-Policy = dict[Any, Counter[Move]]
 
 
 @dataclass(frozen=True)
@@ -43,15 +31,6 @@ class Seat:
     loses_to_random: Fraction
     # Whether even a perfect player can be beaten on this side.
     is_lost_anyway: bool = False
-
-
-@dataclass(frozen=True)
-class Blunder:
-    """A position in which the agent may give away the value of the game."""
-
-    board: Any
-    played: tuple[Move, ...]
-    best: tuple[Move, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,7 +67,7 @@ class ReportCard(Pictured):
             return "never loses" if self.tries is None else "no loss found"
         about = "" if self.tries is None else "about "
         told = f"loses {about}{float(seat.loses_to_random):.2%} of games against a random player"
-        return told + ", on a side that loses to best play" * seat.is_lost_anyway
+        return told + (", on a side that loses to best play" if seat.is_lost_anyway else "")
 
     def __repr__(self) -> str:
         lines = [f"{self.name}: {self.verdict}"]
@@ -106,7 +85,7 @@ def audit(
     *,
     first: str = "X",
     tries: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: OnProgress | None = None,
     start: State | None = None,
     positions: int | None = None,
 ) -> Any:
@@ -138,10 +117,9 @@ def audit(
     player = _suited(agent, start)
     if tries is not None:
         whole_number("tries", tries, 1, 10_000)
-    values: dict[Any, float] = (
-        exact_values(start) if isinstance(start, Board) else all_values(start)
-    )
-    boards = [board for board in values if board.outcome is None]
+    # Someone's own class may be defined again, so only a board's is kept.
+    judge = judge_from(start) if isinstance(start, Board) else Judge(start)
+    boards = judge.boards
     if isinstance(player, TieKnowingAgent) and player.knows_its_ties(boards[0]):
         if tries is not None:
             notify(f"`tries` has no effect: every move that {player.name} might play is checked")
@@ -149,26 +127,20 @@ def audit(
     elif tries is None:
         tries = TRIES_IF_IT_VARIES if _varies(player, boards[::-20]) else 1
 
-    policy: Policy = {}
-    for board in reversed(boards):  # Small positions first, so that a broken agent fails at once.
-        policy[board] = _moves_played(player, board, tries)
+    policy: dict[int, Counter[Move]] = {}
+    # Small positions first, so that a broken agent fails at once.
+    for at, board in reversed(judge.unfinished.items()):
+        policy[at] = _moves_played(player, board, tries)
         progress(len(policy), len(boards))
-
-    blunders = []
-    for board in boards:
-        moves = legal_moves(board)
-        best = tuple(move for move in moves if -values[board.play(move)] == values[board])
-        if bad := tuple(move for move in moves if move in policy[board] and move not in best):
-            blunders.append(Blunder(board, bad, best))
 
     def seat(mark: str) -> Seat:
         begins = mark == players_of(start)[0]
-        loss = _shortest_loss(start, begins, policy)
-        chance = _chance_of_losing(start, begins, policy) if loss else Fraction(0)
-        return Seat(mark, loss, chance, values[start] * (1 if begins else -1) < 0)
+        loss = judge.shortest_loss(policy, begins)
+        _, chance = judge.odds(policy, judge.random_play, begins, Fraction(bool(loss)))
+        return Seat(mark, loss, chance, judge.values[start] * (1 if begins else -1) < 0)
 
     as_x, as_o = map(seat, sides_of(start))
-    return ReportCard(name_of(player), as_x, as_o, len(boards), tuple(blunders), tries)
+    return ReportCard(name_of(player), as_x, as_o, len(boards), (*judge.blunders(policy),), tries)
 
 
 def _suited(agent: str | Player, start: State) -> Player:
@@ -176,21 +148,6 @@ def _suited(agent: str | Player, start: State) -> Player:
     if isinstance(player, Agent):
         player.require_suited(start)
     return player
-
-
-def require_small(
-    rules: Rules, what: str = "a report card", remedy: str = "play a match instead"
-) -> None:
-    if rules.size > LARGEST_BOARD:
-        raise TooLarge(
-            f"{what} visits every position, so it needs a board of at most {LARGEST_BOARD}"
-            f" squares, not {rules.size}: {remedy}"
-        )
-
-
-@lru_cache(maxsize=4)
-def exact_values(start: Board) -> dict[Board, float]:
-    return all_values(start)
 
 
 def _varies(player: Player, boards: list[Any]) -> bool:
@@ -204,49 +161,3 @@ def _moves_played(player: Player, board: State, tries: int | None) -> Counter[Mo
     if isinstance(player, TieKnowingAgent) and tries is None:
         return Counter(player.choices(board))
     return Counter(ask(player, board) for _ in range(tries or 1))
-
-
-# A position, and whether the agent is to move there. In Nim one position can be either player's.
-Turn = tuple[Any, bool]
-
-
-def _options(turn: Turn, policy: Policy) -> dict[Move, int]:
-    state, is_mine = turn
-    counts = policy.get(state, {}) if is_mine else dict.fromkeys(legal_moves(state), 1)
-    return {move: counts[move] for move in legal_moves(state) if move in counts}
-
-
-def _has_lost(turn: Turn) -> bool:
-    state, is_mine = turn
-    return bool((state.outcome or 0) * (1 if is_mine else -1) < 0)
-
-
-def _shortest_loss(start: State, begins: bool, policy: Policy) -> Game | None:
-    queue: list[tuple[Turn, tuple[Move, ...]]] = [((start, begins), ())]
-    seen = {(start, begins)}
-    for turn, moves in queue:
-        if _has_lost(turn):
-            return Game(start, moves)
-        for move in _options(turn, policy):
-            if (after := (turn[0].play(move), not turn[1])) not in seen:
-                seen.add(after)
-                queue.append((after, (*moves, move)))
-    return None
-
-
-def _chance_of_losing(start: State, begins: bool, policy: Policy) -> Fraction:
-    # A stack in place of recursion, for a game may be thousands of moves long.
-    chances: dict[Turn, Fraction] = {}
-    stack: list[Turn] = [(start, begins)]
-    while stack:
-        state, is_mine = turn = stack[-1]
-        below = [((state.play(move), not is_mine), n) for move, n in _options(turn, policy).items()]
-        if unknown := [after for after, _ in below if after not in chances]:
-            stack += unknown
-            continue
-        # Over one denominator, for each sum of two Fractions costs a gcd.
-        unit = lcm(*(chances[after].denominator for after, _ in below))
-        total = sum(n * chances[at].numerator * unit // chances[at].denominator for at, n in below)
-        ways = sum(n for _, n in below)
-        chances[stack.pop()] = Fraction(total, unit * ways) if below else Fraction(_has_lost(turn))
-    return chances[start, begins]

@@ -1,7 +1,5 @@
 """Judging an agent on Connect Four, which is too large for that to be done in every position."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,10 +8,10 @@ from math import sqrt
 from pathlib import Path
 
 from tictactoe.agents.base import Player, ask
+from tictactoe.checks import whole_number
 from tictactoe.game.board import Board
-from tictactoe.notebook_display import Pictured
-from tictactoe.validation import whole_number
-from tictactoe.words import name_of
+from tictactoe.runtime.notebook import Pictured
+from tictactoe.text import name_of
 
 POSITIONS = Path(__file__).with_name("connect-four-positions.json")
 # How many marks are on the board.

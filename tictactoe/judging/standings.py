@@ -1,16 +1,16 @@
 """The results of a match and of a tournament. They stay the same size however long the play."""
 
-from __future__ import annotations
-
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
+from operator import add
 from typing import Any
 
 from tictactoe.judging.games import Game
-from tictactoe.judging.ratings import Rating, rate
+from tictactoe.judging.ratings import Rating, Ratings
 from tictactoe.judging.refereeing import Played
-from tictactoe.notebook_display import Pictured
+from tictactoe.runtime.notebook import Pictured
 
 KEPT = 20
 MOST_FINGERPRINTS = 8192
@@ -105,11 +105,20 @@ class Tournament(Pictured):
         return match.score if match.names[0] == name else 1 - match.score
 
     @cached_property
+    def _fit(self) -> Ratings:
+        results: dict[tuple[str, str], tuple[int, ...]] = defaultdict(lambda: (0, 0, 0))
+        for m in self.matches:
+            results[m.names] = tuple(map(add, results[m.names], (m.wins, m.draws, m.losses)))
+        return Ratings(results)
+
+    @cached_property
     def ratings(self) -> dict[str, Rating]:
         """The strongest first."""
-        return rate(
-            {match.names: (match.wins, match.draws, match.losses) for match in self.matches}
-        )
+        return self._fit.by_name()
+
+    @cached_property
+    def likely_places(self) -> dict[str, tuple[int, int]]:
+        return self._fit.likely_places()
 
     def __repr__(self) -> str:
         return "\n".join(

@@ -1,16 +1,10 @@
 """Pairing a field too large for all to meet: each round, those with like scores play each other."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import Random
 
-from tictactoe.judging.ratings import RESAMPLES, fit, refitted
-from tictactoe.judging.standings import Match
-
-# An imagined draw in each match, of this weight, keeps a clean sweep's rating finite.
-PRIOR = 0.2
+from tictactoe.judging.standings import Match, Tournament
 
 
 class Swiss:
@@ -24,14 +18,14 @@ class Swiss:
         self.points: dict[str, float] = dict.fromkeys(self._names, 0)
         self.met: dict[str, list[str]] = defaultdict(list)
         self.rests: Counter[str] = Counter()
-        self._results: dict[tuple[str, str], tuple[float, ...]] = defaultdict(lambda: (0, PRIOR, 0))
+        # Read its ratings only after the last round.
+        self.tournament = Tournament([])
 
     def add(self, match: Match) -> None:
         first, second = match.names
         self.points[first] += match.wins + match.draws / 2
         self.points[second] += match.losses + match.draws / 2
-        wins, draws, losses = self._results[first, second]
-        self._results[first, second] = wins + match.wins, draws + match.draws, losses + match.losses
+        self.tournament.matches.append(match)
         self.met[first].append(second)
         self.met[second].append(first)
 
@@ -44,21 +38,9 @@ class Swiss:
 
     def ratings(self) -> dict[str, int]:
         """The strongest first. Points alone would mark down strong engines that met each other."""
-        elos = fit(self._results, {name: 0 for pair in self._results for name in pair})
-        rounded = {name: round(elos.get(name, 0)) for name in self.ranking()}
-        return dict(sorted(rounded.items(), key=lambda item: -item[1]))
-
-    def likely_places(self) -> dict[str, tuple[int, int]]:
-        """The best and the worst that each gets in 95% of redrawings of the results."""
-        places, ratings = defaultdict(list), self.ratings()
-        for refit in refitted(
-            self._results, {name: ratings[name] for name in self.met if self.met[name]}
-        ):
-            for place, name in enumerate(sorted(refit, key=lambda name: -refit[name]), 1):
-                places[name].append(place)
-        tail, size = RESAMPLES // 40, len(ratings)
-        ranges = {name: (sorted(p)[tail], sorted(p)[-1 - tail]) for name, p in places.items()}
-        return dict.fromkeys(ratings, (1, size)) | ranges
+        elos = {name: round(rating.elo) for name, rating in self.tournament.ratings.items()}
+        ranked = sorted(self.ranking(), key=lambda name: -elos.get(name, 0))
+        return {name: elos.get(name, 0) for name in ranked}
 
     def pair(self, number: int, games: int) -> list[tuple[str, str]]:
         """The pairs of a round, counted from 0, in which each plays a match of `games`."""

@@ -1,7 +1,6 @@
 """Learning with a table, and the settings of every trainer. It needs only the standard library."""
 
-from tictactoe.entries import with_checks
-from tictactoe.learning.learnt_agent import LearntAgent
+from tictactoe.game.entry import knowing_positions_again, with_checks
 from tictactoe.learning.q_agent import TableAgent
 from tictactoe.learning.q_table import QTable, shared_key
 from tictactoe.learning.q_trainer import QLearning
@@ -15,11 +14,11 @@ from tictactoe.learning.qlearning import (
     q_update,
     two_player_target,
 )
-from tictactoe.learning.settings import MOST, AlphaZeroSettings, DQNSettings, QSettings
-from tictactoe.learning.trainer import Progress, Trainer
+from tictactoe.learning.settings import AlphaZeroSettings, DQNSettings, QSettings
+from tictactoe.learning.trainer import LearntAgent, Progress, Trainer
 from tictactoe.learning.value_iteration import World, move_value, plan, sweep
 
-q_learning = with_checks(q_learning, MOST, keeps_a_table=True)
+q_learning = with_checks(q_learning, within=knowing_positions_again)
 
 __all__ = [
     "AlphaZeroSettings",

@@ -1,18 +1,20 @@
 """What all model files share: a header, and errors that say how to get a good file."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from tictactoe.errors import quote
+from tictactoe.checks import whole_number
 from tictactoe.game.rules import Rules
-from tictactoe.learning.settings import MOST, Settings
-from tictactoe.learning.trainer import PathLike
-from tictactoe.validation import whole_number
+from tictactoe.learning.settings import Settings
+from tictactoe.text import quote
+
+PathLike = str | os.PathLike[str]
+Content = dict[str, Any]
+AnySettings = TypeVar("AnySettings", bound=Settings)
 
 SHIPPED = Path(__file__).parent.parent / "models"
 LARGEST_FILE = 256 * 2**20
@@ -24,15 +26,10 @@ class Unusable(ValueError):
 
 
 @contextmanager
-def reading(path: PathLike, kind: str) -> Iterator[bytes]:
-    """The file's bytes. Whatever goes wrong in making sense of them becomes one clear error."""
-    file = Path(path).expanduser()
+def blaming(path: PathLike, kind: str) -> Iterator[None]:
+    """Whatever goes wrong in making sense of the file becomes one clear error."""
     try:
-        if not file.is_file():
-            raise Unusable("is not a file" if file.exists() else "does not exist")
-        if (size := file.stat().st_size) > LARGEST_FILE or not size:
-            raise Unusable("is larger than the limit of 256 MB" if size else "is empty")
-        yield file.read_bytes()
+        yield
         return
     except Unusable as error:
         cause = str(error)
@@ -46,26 +43,35 @@ def reading(path: PathLike, kind: str) -> Iterator[bytes]:
     raise ValueError(f"{quote(str(path), 200)} {cause}: {remedy}")
 
 
-def header(kind: str, rules: Rules, settings: Settings, **counts: int) -> dict[str, Any]:
+def load_model(path: PathLike, decode: Callable[[bytes], Content]) -> Content:
+    if not (file := Path(path).expanduser()).is_file():
+        raise Unusable("is not a file" if file.exists() else "does not exist")
+    if (size := file.stat().st_size) > LARGEST_FILE or not size:
+        raise Unusable("is larger than the limit of 256 MB" if size else "is empty")
+    return decode(file.read_bytes())
+
+
+def header(kind: str, rules: Rules, settings: Settings) -> Content:
     shape = {"rows": rules.rows, "columns": rules.columns, "gravity": rules.gravity}
     return {
         "format": f"tictactoe-{kind}",
         "version": VERSION,
         "rules": shape | {"lines": [list(line) for line in rules.lines]},
         "settings": asdict(settings),
-        **counts,
     }
 
 
-def rules_in(content: dict[str, Any], kind: str) -> Rules:
-    """Checks the header, too."""
+def header_in(content: Content, kind: str, default: AnySettings) -> tuple[Rules, AnySettings]:
     if content["format"] != f"tictactoe-{kind}":
         raise Unusable(f"holds {quote(content['format'])}, not a model for {kind}")
-    if whole_number("the version", content["version"], 1, MOST) > VERSION:
+    if whole_number("the version", content["version"], 1, 2**63) > VERSION:
         raise Unusable(f"has format version {content['version']}, from a newer release than this")
     given = content["rules"]
-    return Rules(given["rows"], given["columns"], tuple(given["lines"]), bool(given["gravity"]))
+    rules = Rules(given["rows"], given["columns"], tuple(given["lines"]), bool(given["gravity"]))
+    # A network trained on a GPU must open on a machine with none.
+    kept = {name: value for name, value in content["settings"].items() if name != "device"}
+    return rules, default.changed(**kept)
 
 
-def count_in(content: dict[str, Any], name: str) -> int:
+def count_in(content: Content, name: str) -> int:
     return whole_number(name, content[name], 0, 2**63)

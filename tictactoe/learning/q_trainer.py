@@ -1,17 +1,15 @@
 """Q-learning with switches, for boards. The plain algorithm is in qlearning.py: read that first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from random import Random
 
 from tictactoe.agents.base import ask
 from tictactoe.agents.specs import make_agent
-from tictactoe.errors import quote
+from tictactoe.checks import vetted
 from tictactoe.game.board import Board
 from tictactoe.game.rules import Rules
-from tictactoe.learning import q_files
-from tictactoe.learning.q_agent import TableAgent
+from tictactoe.learning.model_files import Content
+from tictactoe.learning.q_agent import FlatTableAgent, TableAgent, table_in
 from tictactoe.learning.q_table import QTable
 from tictactoe.learning.qlearning import (
     Step,
@@ -22,8 +20,7 @@ from tictactoe.learning.qlearning import (
     two_player_target,
 )
 from tictactoe.learning.settings import QSettings
-from tictactoe.learning.trainer import PathLike, Progress, Trainer
-from tictactoe.plug_ins import vetted
+from tictactoe.learning.trainer import LearntAgent, Progress, Trainer
 
 GAMES_BETWEEN_RECORDS = 100
 
@@ -34,6 +31,7 @@ class QLearning(Trainer):
     `choose` stands in for `epsilon_greedy`, so giving it sets `explore` to "epsilon-greedy".
     """
 
+    KIND, DEFAULT = "qlearning", QSettings()
     settings: QSettings
 
     def __init__(
@@ -47,11 +45,10 @@ class QLearning(Trainer):
         choose: Callable[[QTable, Board, float, Random], int] | None = None,
         held_out: Iterable[Board] = (),
     ) -> None:
-        if not isinstance(settings := settings or QSettings(), QSettings):
-            raise ValueError(f"settings must be like QSettings(games=100), not {quote(settings)}")
-        if choose is not None:
-            settings = settings.changed(explore="epsilon-greedy")
+        if choose is not None and isinstance(settings, QSettings | None):
+            settings = (settings or QSettings()).changed(explore="epsilon-greedy")
         super().__init__(settings, rules, seed)
+        settings = self.settings
         self.table, self._rng = QTable(self.rules, settings.symmetry), Random(self.seed)
         is_self_play = settings.opponent == "self"
         self._opponent = None if is_self_play else make_agent(settings.opponent, self.seed + 1)
@@ -113,18 +110,18 @@ class QLearning(Trainer):
         table = self.table.copy()
         return TableAgent("qlearning", seed, table, self.settings, self._target, self._update)
 
-    def save(self, path: PathLike) -> None:
-        saved = q_files.Saved(self.table, self.settings, self.seed, self.games, self.updates)
-        q_files.write(path, saved)
+    def _learnt(self) -> Content:
+        rows: dict[str, dict[int, tuple[float, int]]] = {}
+        for board, move, q, visits in self.table:
+            rows.setdefault(str(board), {})[move] = q, visits
+        return {"table": rows}
+
+    def _restore(self, content: Content) -> None:
+        self.table, _ = table_in(content)
+        self._rng.seed(f"{self.seed} {self.games}")
 
     @classmethod
-    def load(cls, path: PathLike, **changes: object) -> QLearning:
-        """A saved run, ready to go on. Settings may change, such as `games` for a longer run."""
-        saved = q_files.read(path)
-        settings = saved.settings.changed(**changes)
-        if settings.symmetry != saved.settings.symmetry:
-            raise ValueError("symmetry cannot change when a run is resumed")
-        trainer = cls(settings, saved.table.rules, saved.seed)
-        trainer.table, trainer.games, trainer.updates = saved.table, saved.games, saved.updates
-        trainer._rng.seed(f"{saved.seed} {saved.games}")
-        return trainer
+    def _agent_in(cls, content: Content, name: str, seed: int | None) -> LearntAgent:
+        if "format" not in content:
+            return FlatTableAgent(name, seed, content)
+        return TableAgent(name, seed, *table_in(content))

@@ -13,12 +13,10 @@ Christopher Watkins, Learning from Delayed Rewards (1989), and for two players M
 other opponents, symmetry, saving, and progress for the dashboard.
 """
 
-from __future__ import annotations
-
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from tictactoe.agents.greedy import GreedyAgent
+from tictactoe.agents.base import GreedyAgent
 from tictactoe.game.board import Board
 from tictactoe.game.state import Move, State
 from tictactoe.learning.q_table import QTable

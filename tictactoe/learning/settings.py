@@ -1,14 +1,11 @@
 """What can be set in a training run. The console's options and help are made from these fields."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
-from tictactoe.errors import quote
-from tictactoe.validation import real_number, unknown_name, whole_number
-
-MOST = 1_000_000_000
+from tictactoe.checks import real_number, unknown_name, whole_number
+from tictactoe.game.entry import MOST_GAMES
+from tictactoe.text import quote
 
 
 def _setting(default: Any, meaning: str, *allowed: Any) -> Any:
@@ -18,7 +15,10 @@ def _setting(default: Any, meaning: str, *allowed: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    PRESETS: ClassVar[dict[str, dict[str, Any]]]
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {"default": {}}
+    # Those that a dashboard offers, and those that must stay as they are in a resumed run.
+    CONTROLS: ClassVar[tuple[str, ...]] = ("games",)
+    FIXED: ClassVar[tuple[str, ...]] = ()
     games: int
     symmetry: bool
 
@@ -58,7 +58,7 @@ class Settings:
 class QSettings(Settings):
     """Tabular Q-learning. The defaults reach perfect play on 3×3 by self-play."""
 
-    games: int = _setting(5000, "games to play in all", 1, MOST)
+    games: int = _setting(5000, "games to play in all", 1, MOST_GAMES)
     opponent: str = _setting("self", "'self', or the spec of a fixed opponent")
     # A step size of 1 is sound only because self-play has no chance in it.
     alpha: float = _setting(1.0, "step size; use about 0.1 against a fixed opponent", 1e-9, 1)
@@ -72,7 +72,9 @@ class QSettings(Settings):
     loss_reward: float = _setting(-1.0, "reward for a loss to a fixed opponent", -1000, 1000)
     move_reward: float = _setting(0.0, "reward for a move that does not end the game", -1000, 1000)
 
-    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
+    CONTROLS = "games", "alpha", "gamma", "epsilon", "explore", "symmetry"
+    FIXED = ("symmetry",)
+    PRESETS = {
         "default": {},
         "classic": {
             "alpha": 0.2,
@@ -96,7 +98,7 @@ class QSettings(Settings):
 class DQNSettings(Settings):
     """Deep Q-learning, in rounds: play some games as one batch, then make some updates."""
 
-    games: int = _setting(20_000, "games to play in all", 1, MOST)
+    games: int = _setting(20_000, "games to play in all", 1, MOST_GAMES)
     round_games: int = _setting(500, "games in a round", 1, 10_000)
     round_updates: int = _setting(50, "updates in a round; 0 means one for each move", 0, 10_000)
     batch: int = _setting(256, "moves in an update", 1, 100_000)
@@ -107,14 +109,14 @@ class DQNSettings(Settings):
     anneal: bool = _setting(True, "warm the step size up, and let it decay at the end")
     epsilon_start: float = _setting(1.0, "share of random moves at first", 0, 1)
     epsilon_end: float = _setting(1.0, "share of random moves at last", 0, 1)
-    epsilon_moves: int = _setting(20_000, "moves over which epsilon changes", 1, MOST)
+    epsilon_moves: int = _setting(20_000, "moves over which epsilon changes", 1, MOST_GAMES)
     rule_share: float = _setting(0.0, "share of games against the rule player", 0, 1)
     replay: bool = _setting(True, "keep earlier rounds in the buffer")
     buffer: int = _setting(50_000, "moves that the buffer holds", 1, 1_000_000)
     distinct: bool = _setting(True, "store each move only once")
-    warm_up: int = _setting(0, "moves to play before the first update", 0, MOST)
+    warm_up: int = _setting(0, "moves to play before the first update", 0, MOST_GAMES)
     target_network: bool = _setting(True, "take targets from a frozen copy of the network")
-    sync_every: int = _setting(50, "updates between copies", 1, MOST)
+    sync_every: int = _setting(50, "updates between copies", 1, MOST_GAMES)
     mask: bool = _setting(True, "leave taken squares out of the target")
     negate: bool = _setting(True, "subtract the opponent's value, as is right")
     punish_loser: bool = _setting(False, "store the loser's last move again with reward -1")
@@ -122,7 +124,10 @@ class DQNSettings(Settings):
     move_reward: float = _setting(0.0, "reward for a move that does not end the game", -1000, 1000)
     device: str = _setting("cpu", "where torch trains, such as cpu or cuda")
 
-    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
+    _SWITCHES = "negate", "mask", "replay", "target_network", "symmetry"
+    CONTROLS = "games", "learning_rate", "epsilon_end", *_SWITCHES
+    FIXED = "hidden", "symmetry", "buffer", "beta2"
+    PRESETS = {
         "default": {},
         "classic": {
             "games": 30_000,
@@ -156,7 +161,7 @@ class DQNSettings(Settings):
 class AlphaZeroSettings(Settings):
     """AlphaZero, in rounds: search some games of self-play side by side, then make some updates."""
 
-    games: int = _setting(3000, "games to play in all", 1, MOST)
+    games: int = _setting(3000, "games to play in all", 1, MOST_GAMES)
     round_games: int = _setting(150, "games in a round", 1, 10_000)
     round_updates: int = _setting(100, "updates in a round", 1, 10_000)
     simulations: int = _setting(40, "iterations of search for each move", 1, 100_000)
@@ -171,7 +176,9 @@ class AlphaZeroSettings(Settings):
     buffer: int = _setting(40_000, "positions that the buffer holds", 1, 1_000_000)
     learning_rate: float = _setting(0.004, "Adam's step size", 1e-9, 1)
 
-    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
+    CONTROLS = "games", "simulations", "c", "noise", "symmetry"
+    FIXED = "channels", "layers"
+    PRESETS = {
         "default": {},
         "connect4": {
             "games": 4000,

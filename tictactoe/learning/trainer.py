@@ -1,22 +1,76 @@
-"""What every trainer offers: a run that can be watched, stopped, saved and resumed."""
+"""What every trainer offers: a run to watch, stop, save and resume, and then an agent."""
 
-from __future__ import annotations
-
-import os
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
-from typing import Self
+from typing import Any, ClassVar, Self
 
+from tictactoe.agents.base import GreedyAgent, Row
+from tictactoe.agents.specs import LEARNERS
+from tictactoe.checks import instance_of, whole_number
+from tictactoe.errors import notify
 from tictactoe.game.board import Board, require_board
 from tictactoe.game.rules import Rules, rules_or_default
-from tictactoe.learning.learnt_agent import LearntAgent
+from tictactoe.game.state import State, unwrap
+from tictactoe.learning.model_files import (
+    SHIPPED,
+    Content,
+    PathLike,
+    Unusable,
+    blaming,
+    count_in,
+    header,
+    header_in,
+    load_model,
+)
+from tictactoe.learning.q_table import LARGEST_BOARD
 from tictactoe.learning.settings import Settings
-from tictactoe.notices import notify
-from tictactoe.validation import whole_number
-from tictactoe.waiting import progress_line
+from tictactoe.runtime.files import write_atomically
+from tictactoe.runtime.progress import progress_line
 
-PathLike = str | os.PathLike[str]
+
+class LearntAgent(GreedyAgent):
+    """A trainer's agent, for boards. It picks among its tied moves, and learns no more."""
+
+    kind = ""
+
+    def __init__(
+        self, name: str, seed: int | None, rules: Rules, settings: Settings, row: Row
+    ) -> None:
+        super().__init__(name, Board(rules), row, seed)
+        self.rules = rules
+        self.settings: Any = settings
+
+    def q_values(self, board: Any) -> dict[int, float]:
+        """For every legal move."""
+        return dict.fromkeys(board.moves, 0.0) | self._row(board)
+
+    def _choices(self, state: State) -> list[int]:
+        return self.scores(state).best
+
+    def visits(self, board: Board) -> dict[int, int]:
+        """How often it played each legal move in training."""
+        raise NotImplementedError
+
+    def preferences(self, boards: Sequence[Board]) -> list[dict[int, float]]:
+        """For each board, numbers whose highest mark its moves, with no search."""
+        return [self.q_values(board) for board in boards]
+
+    def require_own_game(self, state: State) -> Board:
+        board = require_board(unwrap(state))
+        if board.rules != self.rules:
+            is_too_large = self.kind == "qlearning" and board.rules.size > LARGEST_BOARD
+            kind = "dqn" if is_too_large else self.kind
+            raise ValueError(
+                f"{self.name} was trained for {self.rules!r}, not {board.rules!r}: train one with"
+                f" `tictactoe train {kind} --rules RULES --out FILE`"
+            )
+        return board
+
+    def require_suited(self, state: State) -> None:
+        self.require_own_game(state)
 
 
 @dataclass(frozen=True)
@@ -31,7 +85,13 @@ class Progress:
 class Trainer:
     """`run()` trains a little at a time, so a plot, a Stop button or a test can drive it."""
 
-    def __init__(self, settings: Settings, rules: Rules | None, seed: int | None) -> None:
+    # Its name in agents/specs.py, and its default settings.
+    KIND: ClassVar[str]
+    DEFAULT: ClassVar[Settings]
+
+    def __init__(self, settings: Settings | None, rules: Rules | None, seed: int | None) -> None:
+        kind = type(self.DEFAULT)
+        settings = instance_of("settings", settings or self.DEFAULT, kind, f"{kind.__name__}()")
         self.settings, self.rules = settings, rules_or_default(rules)
         self.seed = (
             Random().getrandbits(32) if seed is None else whole_number("seed", seed, 0, 2**63)
@@ -56,15 +116,64 @@ class Trainer:
         """A copy of the agent as it is now."""
         raise NotImplementedError
 
-    def save(self, path: PathLike) -> None:
+    def _advance(self, most_games: int) -> Progress:
+        raise NotImplementedError
+
+    def _learnt(self) -> Content:
+        """What a file must hold of this run, besides its settings and counts."""
+        raise NotImplementedError
+
+    def _restore(self, content: Content) -> None:
         raise NotImplementedError
 
     @classmethod
-    def load(cls, path: PathLike, **changes: object) -> Trainer:
+    def _agent_in(cls, content: Content, name: str, seed: int | None) -> LearntAgent:
         raise NotImplementedError
 
-    def _advance(self, most_games: int) -> Progress:
-        raise NotImplementedError
+    @staticmethod
+    def _encode(content: Content) -> str | bytes:
+        return json.dumps(content, separators=(",", ":")) + "\n"
+
+    @staticmethod
+    def _decode(data: bytes) -> Content:
+        try:
+            content = json.loads(data)
+        except ValueError:
+            is_cut = data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
+            cause = "is cut off or damaged" if is_cut else "is not a Q-table in JSON"
+            raise Unusable(cause) from None
+        if not isinstance(content, dict) or not content:
+            raise Unusable("holds no Q-table")
+        return content
+
+    def save(self, path: PathLike) -> None:
+        counts = {"seed": self.seed, "games": self.games, "updates": self.updates}
+        content = header(self.KIND, self.rules, self.settings) | counts | self._learnt()
+        write_atomically(Path(path), self._encode(content))
+
+    @classmethod
+    def load(cls, path: PathLike, **changes: object) -> Self:
+        """A saved run, ready to go on. Settings may change, such as `games` for a longer run."""
+        with blaming(path, cls.KIND):
+            if "format" not in (content := load_model(path, cls._decode)):
+                raise Unusable("is in an older format, which can play but cannot be resumed")
+            rules, saved = header_in(content, cls.KIND, cls.DEFAULT)
+            seed, games, updates = (count_in(content, n) for n in ("seed", "games", "updates"))
+        settings = saved.changed(**changes)
+        for name in settings.FIXED:
+            if getattr(settings, name) != getattr(saved, name):
+                raise ValueError(f"{name} cannot change when a run is resumed")
+        trainer = cls(settings, rules, seed)
+        trainer.games, trainer.updates = games, updates
+        with blaming(path, cls.KIND):
+            trainer._restore(content)
+        return trainer
+
+    @classmethod
+    def load_agent(cls, name: str, seed: int | None, path: PathLike | None) -> LearntAgent:
+        """With no path, the shipped model."""
+        with blaming(path := path or SHIPPED / LEARNERS[cls.KIND].file, cls.KIND):
+            return cls._agent_in(load_model(path, cls._decode), name, seed)
 
     def run(self) -> Iterator[Progress]:
         """Train until `settings.games` have been played. Leave off at any time, and call again."""

@@ -8,8 +8,6 @@ changes:
 Richard Bellman, Dynamic Programming (1957). Lesson 07.
 """
 
-from __future__ import annotations
-
 from tictactoe.agents.base import Player, TieKnowingAgent, ask
 from tictactoe.agents.specs import as_player
 from tictactoe.game.board import Board, require_board

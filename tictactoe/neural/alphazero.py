@@ -10,32 +10,36 @@ David Silver and others, "A general reinforcement learning algorithm that master
 Go through self-play", Science 362 (2018). Turning each example is from AlphaGo Zero. Lesson 11.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from math import isfinite
 from random import Random
-from typing import Any
 
 import numpy as np
 import torch
 
-from tictactoe.errors import quote
+from tictactoe.checks import is_finite, vetted
 from tictactoe.game.board import Board
 from tictactoe.game.rules import Rules
-from tictactoe.learning import model_files
-from tictactoe.learning.model_files import count_in
+from tictactoe.learning.model_files import (
+    SHIPPED,
+    Content,
+    PathLike,
+    blaming,
+    header_in,
+    load_model,
+)
 from tictactoe.learning.settings import AlphaZeroSettings
-from tictactoe.learning.trainer import PathLike, Progress, Trainer
-from tictactoe.neural.alphazero_agent import AlphaZeroAgent
-from tictactoe.neural.alphazero_network import NetworkGuide, TwoHeaded, planes_of
+from tictactoe.learning.trainer import Progress
+from tictactoe.neural.alphazero_agent import AlphaZeroAgent, NetworkGuide, TwoHeaded, planes_of
 from tictactoe.neural.dqn import ReplayBuffer
-from tictactoe.neural.tensor_files import checked_weights, save_tensors, tensors_in
-from tictactoe.neural.threads import one_thread
-from tictactoe.plug_ins import vetted
+from tictactoe.neural.network_trainer import (
+    NetworkTrainer,
+    checked_weights,
+    one_thread,
+)
 from tictactoe.sampling.mcts import Node
-from tictactoe.sampling.own_phases import vetted_rule
+from tictactoe.sampling.phases import vetted_rule
 from tictactoe.sampling.puct import (
     Example,
     add_noise,
@@ -44,10 +48,6 @@ from tictactoe.sampling.puct import (
     training_targets,
     turned_example,
 )
-from tictactoe.validation import is_finite
-
-KIND = "alphazero"
-SHIPPED = ("alphazero.pt", "alphazero-connect4.pt")
 
 
 def _is_example(example: object, *_: object) -> bool:
@@ -57,9 +57,10 @@ def _is_example(example: object, *_: object) -> bool:
     return False
 
 
-class AlphaZero(Trainer):
+class AlphaZero(NetworkTrainer):
     """`rule`, `targets` and `turn` can be your own."""
 
+    KIND, DEFAULT = "alphazero", AlphaZeroSettings()
     settings: AlphaZeroSettings
 
     def __init__(
@@ -72,9 +73,8 @@ class AlphaZero(Trainer):
         targets: Callable[[Sequence[Node], Board], list[Example]] = training_targets,
         turn: Callable[[Example, dict[int, int]], Example] = turned_example,
     ) -> None:
-        if not isinstance(settings := settings or AlphaZeroSettings(), AlphaZeroSettings):
-            raise ValueError(f"settings must be like AlphaZeroSettings(), not {quote(settings)}")
         super().__init__(settings, rules, seed)
+        settings = self.settings
         self._rule = vetted_rule(rule)
         self._targets = vetted(
             targets,
@@ -166,43 +166,27 @@ class AlphaZero(Trainer):
         return Progress(self.games, self.updates, None, sum(losses) / len(losses))
 
     def agent(self, seed: int | None = None) -> AlphaZeroAgent:
-        return AlphaZeroAgent(KIND, seed, {self.rules: self.network}, self.settings)
+        return AlphaZeroAgent(self.KIND, seed, {self.rules: self.network}, self.settings)
 
-    def save(self, path: PathLike) -> None:
-        counts = {"seed": self.seed, "games": self.games, "updates": self.updates}
-        header = model_files.header(KIND, self.rules, self.settings, **counts)
-        save_tensors(path, header | {"network": self.network.state_dict()})
+    def _learnt(self) -> Content:
+        return {"network": self.network.state_dict()}
+
+    def _restore(self, content: Content) -> None:
+        """Its buffer starts empty, and refills from new games."""
+        self.network.load_state_dict(checked_weights(content["network"], self.network))
 
     @classmethod
-    def load(cls, path: PathLike, **changes: object) -> AlphaZero:
-        """A saved run, ready to go on. Its buffer starts empty, and refills from new games."""
-        with model_files.reading(path, KIND) as data:
-            rules, saved, network = _contents(content := tensors_in(data))
-            seed, games, updates = (count_in(content, n) for n in ("seed", "games", "updates"))
-        settings = saved.changed(**changes)
-        if (settings.channels, settings.layers) != (saved.channels, saved.layers):
-            raise ValueError("channels and layers cannot change when a run is resumed")
-        trainer = cls(settings, rules, seed)
-        trainer.network.load_state_dict(network.state_dict())
-        trainer.games, trainer.updates = games, updates
-        return trainer
-
-
-def _contents(content: dict[str, Any]) -> tuple[Rules, AlphaZeroSettings, TwoHeaded]:
-    rules = model_files.rules_in(content, KIND)
-    settings = AlphaZeroSettings().changed(**content["settings"])
-    with torch.device("meta"):
-        network = TwoHeaded(rules, settings.channels, settings.layers)
-    network.load_state_dict(checked_weights(content["network"], network), assign=True)
-    return rules, settings, network
-
-
-def load_agent(
-    name: str, seed: int | None, path: PathLike | None, simulations: int | None = None
-) -> AlphaZeroAgent:
-    networks = {}
-    for file in [path] if path else [model_files.SHIPPED / shipped for shipped in SHIPPED]:
-        with model_files.reading(file, KIND) as data:
-            rules, settings, network = _contents(tensors_in(data))
-            networks[rules] = network
-    return AlphaZeroAgent(name, seed, networks, settings, simulations)
+    def load_agent(
+        cls, name: str, seed: int | None, path: PathLike | None, simulations: int | None = None
+    ) -> AlphaZeroAgent:
+        networks = {}
+        for file in (
+            [path] if path else [SHIPPED / f"alphazero{end}.pt" for end in ("", "-connect4")]
+        ):
+            with blaming(file, cls.KIND):
+                content = load_model(file, cls._decode)
+                rules, settings = header_in(content, cls.KIND, AlphaZeroSettings())
+                with torch.device("meta"):
+                    networks[rules] = network = TwoHeaded(rules, settings.channels, settings.layers)
+                network.load_state_dict(checked_weights(content["network"], network), assign=True)
+        return AlphaZeroAgent(name, seed, networks, settings, simulations)

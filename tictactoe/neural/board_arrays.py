@@ -1,7 +1,5 @@
 """Many boards at once, in numpy. A cell is 0 if empty, 1 for whoever started, 2 for the other."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any

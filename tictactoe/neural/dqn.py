@@ -13,8 +13,6 @@ Volodymyr Mnih and others, "Human-level control through deep reinforcement learn
 It is much quicker, for it plays hundreds of games at once, and treats turned boards as one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import lru_cache
@@ -26,7 +24,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tictactoe.agents.greedy import GreedyAgent
+from tictactoe.agents.base import GreedyAgent
 from tictactoe.game.board import Board
 
 

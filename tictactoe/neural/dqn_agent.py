@@ -1,7 +1,5 @@
 """The player that asks a network from the DQN trainer."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,10 +7,10 @@ from torch import Tensor
 
 from tictactoe.game.board import Board
 from tictactoe.game.rules import Rules
-from tictactoe.learning.learnt_agent import LearntAgent
 from tictactoe.learning.settings import DQNSettings
+from tictactoe.learning.trainer import LearntAgent
 from tictactoe.neural.board_arrays import arrays_for, encoded
-from tictactoe.neural.dqn_self_play import step_key
+from tictactoe.neural.dqn_self_play import by_move, step_key
 
 
 class NetworkAgent(LearntAgent):
@@ -32,9 +30,9 @@ class NetworkAgent(LearntAgent):
         by_mark: bool = False,
     ) -> None:
         """`by_mark` is for the older format, which tells apart games that X and O started."""
-        super().__init__(name, seed, rules, settings)
+        super().__init__(name, seed, rules, settings, self._outputs)
         self._arrays, self._by_mark = arrays_for(rules), by_mark
-        self._times_played = dict(times_played)
+        self._times_played = by_move(times_played, rules)
         self._layers = [
             [
                 weights[f"{layer}.{part}"].cpu().double().numpy().copy()
@@ -43,7 +41,7 @@ class NetworkAgent(LearntAgent):
             for layer in (0, 2, 4)
         ]
 
-    def all_q_values(self, boards: Sequence[Board]) -> list[dict[int, float]]:
+    def preferences(self, boards: Sequence[Board]) -> list[dict[int, float]]:
         cells = self._arrays.cells_of(boards, self._by_mark)
         seen, images = self._arrays.canonical(cells, self.settings.symmetry)
         turns = np.array([1 if b.to_move == "X" else -1 for b in boards]) if self._by_mark else None
@@ -53,8 +51,8 @@ class NetworkAgent(LearntAgent):
         rows = np.take_along_axis(signal, images, axis=1).tolist()
         return [{m: row[m - 1] for m in b.moves} for b, row in zip(boards, rows, strict=True)]
 
-    def q_values(self, board: Board) -> dict[int, float]:
-        return self.all_q_values([board])[0]
+    def _outputs(self, board: Board) -> dict[int, float]:
+        return self.preferences([board])[0]
 
     def visits(self, board: Board) -> dict[int, int]:
         seen, images = self._arrays.canonical(

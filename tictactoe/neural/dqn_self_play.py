@@ -3,13 +3,14 @@
 A step is a few bytes: the cells before, the move (two bytes), the cells after, and how it ended.
 """
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from tictactoe.game.rules import Rules
+from tictactoe.learning.model_files import Unusable
 from tictactoe.learning.settings import DQNSettings
 from tictactoe.neural.board_arrays import Array, BoardArrays, encoded
 from tictactoe.neural.dqn import Batch
@@ -80,3 +81,28 @@ def unpacked(steps: Sequence[bytes], arrays: BoardArrays, settings: DQNSettings)
         ending != GOES_ON,
     )
     return Batch(*(torch.from_numpy(part).to(settings.device) for part in parts))
+
+
+def by_move(played: Mapping[bytes, int], rules: Rules) -> dict[bytes, int]:
+    return {step[: rules.size + 2]: n for step, n in played.items() if step[-1] != PUNISHED}
+
+
+def tensor_of(steps: list[bytes], rules: Rules) -> Tensor:
+    rows = np.frombuffer(b"".join(steps), np.int8).reshape(len(steps), 2 * rules.size + 3)
+    return torch.from_numpy(rows.copy())
+
+
+def steps_in(tensor: Tensor, rules: Rules) -> list[bytes]:
+    rows, size = tensor.numpy(), rules.size
+    if rows.dtype != np.int8 or rows.ndim != 2 or rows.shape[1] != 2 * size + 3:
+        raise Unusable("is damaged (its stored steps have the wrong shape)")
+    moves = rows[:, size].astype(int) * 128 + rows[:, size + 1]
+    cells = np.delete(rows[:, :-1], [size, size + 1], axis=1)
+    if (
+        (rows < 0).any()
+        or (cells > 2).any()
+        or (moves >= size).any()
+        or (rows[:, -1] > PUNISHED).any()
+    ):
+        raise Unusable("is damaged (its stored steps are impossible)")
+    return [row.tobytes() for row in rows]

@@ -1,23 +1,26 @@
 """DQN with switches, played in batches. The plain algorithm is in dqn.py: read that first."""
 
-from __future__ import annotations
-
 import copy
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from math import inf, isfinite
+from math import ceil, inf, isfinite
 from random import Random
 
 import numpy as np
 import torch
+from torch.optim.optimizer import register_optimizer_step_post_hook
 
-from tictactoe.errors import quote
-from tictactoe.game.board import Board
-from tictactoe.game.rules import Rules
+from tictactoe.checks import is_finite, takes, vetted
+from tictactoe.errors import notify
+from tictactoe.game.board import Board, require_board
+from tictactoe.game.entry import Arguments
+from tictactoe.game.rules import TIC_TAC_TOE, Rules
+from tictactoe.game.state import unwrap
+from tictactoe.learning.model_files import Content, count_in, header_in
 from tictactoe.learning.settings import DQNSettings
-from tictactoe.learning.trainer import PathLike, Progress, Trainer
-from tictactoe.neural import dqn_files
+from tictactoe.learning.trainer import Progress
 from tictactoe.neural.board_arrays import Array, arrays_for
 from tictactoe.neural.dqn import (
     Batch,
@@ -28,16 +31,13 @@ from tictactoe.neural.dqn import (
     training_step,
 )
 from tictactoe.neural.dqn_agent import NetworkAgent
-from tictactoe.neural.dqn_self_play import PUNISHED, play_games, unpacked
-from tictactoe.neural.threads import one_thread
-from tictactoe.notices import notify
-from tictactoe.plug_ins import takes, vetted
-from tictactoe.validation import is_finite
+from tictactoe.neural.dqn_self_play import PUNISHED, play_games, steps_in, tensor_of, unpacked
+from tictactoe.neural.network_trainer import NetworkTrainer, checked_weights, one_thread
+from tictactoe.runtime.progress import progress_line
+from tictactoe.text import quote
 
 # The shares of a run over which the learning rate rises at first, and falls at last.
 WARMING, COOLING = 0.05, 0.6
-# Stored weights and steps make sense only with these settings as they were.
-FIXED = ("hidden", "symmetry", "buffer", "beta2")
 
 
 def require_device(name: str) -> torch.device:
@@ -68,9 +68,10 @@ def _is_loss(loss: object, *_: object) -> bool:
     return is_finite(loss.detach() if isinstance(loss, torch.Tensor) else loss)
 
 
-class DQN(Trainer):
+class DQN(NetworkTrainer):
     """`target`, or the whole `step`, can be your own. `held_out` boards never enter the buffer."""
 
+    KIND, DEFAULT = "dqn", DQNSettings()
     settings: DQNSettings
 
     def __init__(
@@ -83,9 +84,8 @@ class DQN(Trainer):
         step: Callable[..., float] | None = None,
         held_out: Iterable[Board] = (),
     ) -> None:
-        if not isinstance(settings := settings or DQNSettings(), DQNSettings):
-            raise ValueError(f"settings must be like DQNSettings(games=100), not {quote(settings)}")
         super().__init__(settings, rules, seed)
+        settings = self.settings
         is_given = target is not masked_target
         target = vetted(target, "target", "a tensor of finite numbers", _is_target)
         step = step or training_step
@@ -108,11 +108,6 @@ class DQN(Trainer):
         self._held_out = {row.tobytes() for row in self._arrays.cells_of(turned)}
 
     @property
-    def met(self) -> Counter[bytes]:
-        """`times_played`, under the name that was released."""
-        return self.times_played
-
-    @property
     def epsilon(self) -> float:
         settings = self.settings
         share = min(1, self.moves / settings.epsilon_moves)
@@ -120,10 +115,8 @@ class DQN(Trainer):
 
     def _q_values(self, inputs: Array) -> Array:
         with torch.no_grad():
-            values: Array = (
-                self.network(torch.from_numpy(inputs).to(self.settings.device)).cpu().numpy()
-            )
-        return values
+            outputs: torch.Tensor = self.network(torch.from_numpy(inputs).to(self.settings.device))
+        return outputs.cpu().numpy()
 
     def _remember(self, steps: list[bytes]) -> None:
         settings, size = self.settings, self.rules.size
@@ -183,39 +176,57 @@ class DQN(Trainer):
         )
 
     def agent(self, seed: int | None = None) -> NetworkAgent:
-        tried = dqn_files.by_move(self.times_played, self.rules)
-        return NetworkAgent(
-            "dqn", seed, self.rules, self.settings, self.network.state_dict(), tried
-        )
+        weights = self.network.state_dict()
+        return NetworkAgent("dqn", seed, self.rules, self.settings, weights, self.times_played)
 
-    def save(self, path: PathLike) -> None:
-        counts = self.seed, self.games, self.updates, self.moves, self.buffer.added
-        saved = dqn_files.Saved(
-            self.rules,
-            self.settings,
-            dict(zip(dqn_files.COUNTS, counts, strict=True)),
-            self.network.state_dict(),
-            self.frozen.state_dict(),
-            self.optimiser.state_dict()["state"],
-            self.buffer.steps,
-            self.times_played,
-        )
-        dqn_files.write(path, saved)
+    def _learnt(self) -> Content:
+        return {
+            "moves": self.moves,
+            "added": self.buffer.added,
+            "network": self.network.state_dict(),
+            "frozen": self.frozen.state_dict(),
+            "adam": self.optimiser.state_dict()["state"],
+            "buffer": tensor_of(self.buffer.steps, self.rules),
+            "met": tensor_of(list(self.times_played), self.rules),
+            "times_met": torch.tensor(list(self.times_played.values()), dtype=torch.int64),
+        }
+
+    def _restore(self, content: Content) -> None:
+        self.network.load_state_dict(checked_weights(content["network"], self.network))
+        self.frozen.load_state_dict(checked_weights(content["frozen"], self.frozen))
+        state = dict(content["adam"])
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
+        self.moves, self.buffer.added = count_in(content, "moves"), count_in(content, "added")
+        self.buffer.steps = steps_in(content["buffer"], self.rules)
+        self.times_played = _times_played(content, self.rules)
 
     @classmethod
-    def load(cls, path: PathLike, **changes: object) -> DQN:
-        """A saved run, ready to go on. Settings may change, such as `games` for a longer run."""
-        saved = dqn_files.read(path)
-        settings = saved.settings.changed(**changes)
-        for name in FIXED:
-            if getattr(settings, name) != getattr(saved.settings, name):
-                raise ValueError(f"{name} cannot change when a run is resumed")
-        trainer = cls(settings, saved.rules, saved.counts["seed"])
-        trainer.network.load_state_dict(saved.network)
-        trainer.frozen.load_state_dict(saved.frozen)
-        trainer.optimiser.load_state_dict(trainer.optimiser.state_dict() | {"state": saved.adam})
-        trainer.buffer.steps, trainer.times_played = saved.buffer, saved.times_played
-        _, trainer.games, trainer.updates, trainer.moves, trainer.buffer.added = (
-            saved.counts.values()
-        )
-        return trainer
+    def _agent_in(cls, content: Content, name: str, seed: int | None) -> NetworkAgent:
+        if is_older := "format" not in content:  # The bare dqn_policy.pt of an older program.
+            rules, settings, played = TIC_TAC_TOE, DQNSettings.preset("classic"), Counter[bytes]()
+            weights = {key.removeprefix("net."): tensor for key, tensor in content.items()}
+        else:
+            rules, settings = header_in(content, cls.KIND, DQNSettings())
+            weights, played = content["network"], _times_played(content, rules)
+        with torch.device("meta"):
+            weights = checked_weights(weights, make_network(rules.size, settings.hidden))
+        return NetworkAgent(name, seed, rules, settings, weights, played, by_mark=is_older)
+
+
+def _times_played(content: Content, rules: Rules) -> Counter[bytes]:
+    steps, times = steps_in(content["met"], rules), content["times_met"].tolist()
+    return Counter(dict(zip(steps, times, strict=True)))
+
+
+@contextmanager
+def tending_torch(given: Arguments) -> Iterator[None]:
+    """For the plain `deep_q_learning`. It shows progress, and leaves torch as it was found."""
+    require_board(unwrap(given["start"]))
+    report = progress_line("Training steps")
+
+    def count(optimiser: torch.optim.Optimizer, *_: object) -> None:
+        steps = max((int(state.get("step", 0)) for state in optimiser.state.values()), default=0)
+        report(steps, ceil(given["games"] / 3))
+
+    with one_thread(), torch.random.fork_rng(devices=[]), register_optimizer_step_post_hook(count):
+        yield

@@ -3,13 +3,11 @@
 A score is 1 for a win, ½ for a draw and 0 for a loss, and belongs to the player who just moved.
 """
 
-from tictactoe.entries import with_checks
-from tictactoe.game.checking import checking_its_game
-from tictactoe.sampling import rollouts
+from tictactoe.game.entry import with_checks
 from tictactoe.sampling.bandits import choose_arm, regret, ucb1
-from tictactoe.sampling.budget import MOST_ITERATIONS, grow, iterate, minding_the_range
+from tictactoe.sampling.budget import grow, iterate, minding_the_range
 from tictactoe.sampling.mcts import Node, backpropagate, expand, mcts, reuse, select, simulate, uct
-from tictactoe.sampling.own_phases import Phases
+from tictactoe.sampling.phases import Phases
 from tictactoe.sampling.puct import (
     guided_round,
     guided_search,
@@ -17,11 +15,11 @@ from tictactoe.sampling.puct import (
     training_targets,
     turned_example,
 )
-from tictactoe.sampling.rollouts import random_play_score, sharp_rollout
+from tictactoe.sampling.rollouts import flat_monte_carlo, random_play_score, rollout, sharp_rollout
 
-rollout = checking_its_game(rollouts.rollout)
-mcts = with_checks(minding_the_range(mcts), MOST_ITERATIONS)
-flat_monte_carlo = checking_its_game(rollouts.flat_monte_carlo)
+rollout = with_checks(rollout)
+mcts = with_checks(mcts, within=minding_the_range)
+flat_monte_carlo = with_checks(flat_monte_carlo)
 
 __all__ = [
     "Node",

@@ -9,15 +9,12 @@ Peter Auer, Nicolò Cesa-Bianchi and Paul Fischer, "Finite-time analysis of the 
 problem", Machine Learning 47 (2002). Lesson 05.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence
 from math import inf, log, sqrt
 from random import Random
 
-from tictactoe.errors import quote
-from tictactoe.plug_ins import vetted
-from tictactoe.validation import real_number, whole_number
+from tictactoe.checks import real_number, vetted, whole_number
+from tictactoe.text import quote
 
 SQRT2 = 2**0.5
 

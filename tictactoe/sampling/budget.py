@@ -1,31 +1,27 @@
-"""MCTS with switches: a budget in iterations or seconds, and any phases. See mcts.py first."""
+"""MCTS with switches: a budget, any phases, and ways to read off the move. See mcts.py first."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import inf
 from random import Random
 from time import monotonic
-from typing import Any
 
-from tictactoe.errors import TooLarge, quote
+from tictactoe.checks import instance_of, real_number, seconds_allowed, whole_number
+from tictactoe.errors import TooLarge, notify
 from tictactoe.game.board import Board
-from tictactoe.game.state import Move, State, Wrapper, legal_moves, require_unfinished
-from tictactoe.notices import notify
+from tictactoe.game.entry import MOST_ITERATIONS, Arguments
+from tictactoe.game.state import State, legal_moves, require_unfinished
+from tictactoe.game.wrappers import Watched
 from tictactoe.sampling.bandits import SQRT2
 from tictactoe.sampling.mcts import Node, Rule, uct
-from tictactoe.sampling.own_phases import (
+from tictactoe.sampling.phases import (
     STANDARD,
     Phases,
-    require_phases,
     vetted_phases,
     vetted_rule,
 )
-from tictactoe.validation import real_number, seconds_allowed, whole_number
 
 ITERATIONS = 10_000
-MOST_ITERATIONS = 10_000_000
 MOST_BYTES = 1_000_000_000
 OUT_OF_RANGE = (
     "some scores lie outside 0 to 1, the range that c is chosen for. MCTS expects a game's outcomes"
@@ -35,6 +31,8 @@ OUT_OF_RANGE = (
 
 # The node selected, the node simulated from, and the score.
 Iteration = tuple[Node, Node, float]
+# How many of its own turns ahead `nearer_win` looks for a proof.
+PROOF_TURNS = 6
 
 
 def iterate(root: Node, rng: Random, rule: Rule = uct, phases: Phases = STANDARD) -> Iteration:
@@ -66,8 +64,7 @@ def grow(
     phases: Phases = STANDARD,
 ) -> int:
     """Run until either budget is spent, by default 10,000 iterations. Returns how many ran."""
-    if not isinstance(root, Node):
-        raise ValueError(f"a search grows from Node(state), not from {quote(root)}")
+    instance_of("the root", root, Node, "Node(state)")
     require_unfinished(root.state)
     rng, room = rng or Random(), most_nodes(root.state)
     if iterations is None:
@@ -75,7 +72,6 @@ def grow(
     elif whole_number("iterations", iterations, 1, MOST_ITERATIONS) > room:
         raise TooLarge(f"{iterations:,} iterations could take over 1 GB here: use at most {room:,}")
     deadline = inf if seconds is None else monotonic() + seconds_allowed(seconds)
-    require_phases(phases)
     rule, phases = vetted_rule(rule), vetted_phases(phases, root.state)
     has_warned = False
     for done in range(1, iterations + 1):
@@ -88,30 +84,44 @@ def grow(
     return iterations
 
 
-class _Noting(Wrapper):
-    """The same state, which notes any outcome beyond ±1 that play from it reaches."""
-
-    __slots__ = ("moves", "outcome", "_strays")
-
-    def __init__(self, inner: Any, strays: set[float]) -> None:
-        self.inner, self._strays = inner, strays
-        self.moves, self.outcome = inner.moves, inner.outcome
-        if abs(self.outcome or 0) > 1:
-            strays.add(self.outcome)
-
-    def play(self, move: Move) -> _Noting:
-        return _Noting(self.inner.play(move), self._strays)
-
-
-def minding_the_range(search: Callable[[State, int, Random], Move]) -> Callable[..., Move]:
+@contextmanager
+def minding_the_range(given: Arguments) -> Iterator[None]:
     """For the plain `mcts`, whose listing stays free of the notice."""
+    outcomes = set[float]()
+    if type(given["state"]) is not Board:
+        given["state"] = Watched(given["state"], lambda at: outcomes.add(at.outcome or 0))
+    yield
+    if any(abs(outcome) > 1 for outcome in outcomes):
+        notify(OUT_OF_RANGE)
 
-    @wraps(search)
-    def entry(state: State, iterations: int, rng: Random) -> Move:
-        strays = set[float]()
-        move = search(state if type(state) is Board else _Noting(state, strays), iterations, rng)
-        if strays:
-            notify(OUT_OF_RANGE)
-        return move
 
-    return entry
+def mean(node: Node) -> float:
+    return node.total / node.visits if node.visits else 0
+
+
+def most_visited(root: Node) -> Node:
+    return max(root.children, key=lambda child: (child.visits, child.total))
+
+
+def best_mean(root: Node) -> Node:
+    return max(root.children, key=lambda child: (mean(child), child.visits))
+
+
+def nearer_win(root: Node) -> Node:
+    """The quickest win that the tree proves. Where it proves none, the most visited move."""
+    for plies in range(1, 2 * PROOF_TURNS, 2):
+        if proved := [child for child in root.children if _wins_within(child, plies)]:
+            return max(proved, key=lambda child: child.visits)
+    return most_visited(root)
+
+
+def _wins_within(node: Node, plies: int) -> bool:
+    """Whether the move into `node`, counted among the plies, wins against every reply."""
+    if node.state.outcome is not None:
+        return bool(node.state.outcome < 0)
+    if plies < 3 or node.untried:
+        return False
+    return all(any(_wins_within(n, plies - 2) for n in reply.children) for reply in node.children)
+
+
+FINAL_CHOICES = {"visits": most_visited, "mean": best_mean, "nearer": nearer_win}

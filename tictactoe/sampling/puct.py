@@ -9,8 +9,6 @@ David Silver and others, "Mastering the game of Go without human knowledge", Nat
 after Christopher Rosin, "Multi-armed bandits with episode context" (2011). Lesson 11.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from math import inf, sqrt
 from random import Random
@@ -73,13 +71,11 @@ def guided_search(
     simulations: int,
     rule: Rule = puct,
     noise: Callable[[Node], None] | None = None,
-    *,
-    stir: Callable[[Node], None] | None = None,
 ) -> list[Node]:
-    """A tree for each board. `noise(root)` may change the priors first. `stir` is its old name."""
+    """A tree for each board. `noise(root)` may change the priors first."""
     roots = [Node(board) for board in boards]
     guided_round(roots, guide, rule)
-    if noise := noise or stir:
+    if noise:
         for root in roots:
             noise(root)
     for _ in range(simulations):

@@ -8,8 +8,6 @@ with an error that shrinks as 1 / √n. Bruce Abramson, "Expected-outcome: a gen
 evaluation", IEEE TPAMI 12 (1990). Lesson 05.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import lru_cache
 from random import Random

@@ -10,8 +10,6 @@ out. Donald Knuth and Ronald Moore, "An analysis of alpha-beta pruning", Artific
 (1975). Lesson 03.
 """
 
-from __future__ import annotations
-
 from math import inf
 
 from tictactoe.game.state import Move, State

@@ -4,8 +4,6 @@ A whole line is then tested in one step: it is filled if marks & line == line. A
 boards so, in "Some studies in machine learning using the game of checkers" (1959). Lesson 10.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 

@@ -9,8 +9,6 @@ heuristic's word for the positions there:
 Claude Shannon, "Programming a computer for playing chess" (1950). Lesson 04.
 """
 
-from __future__ import annotations
-
 from math import inf
 
 from tictactoe.game.state import State

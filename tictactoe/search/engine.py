@@ -1,16 +1,21 @@
-"""The search behind the `alphabeta` agent: several of this folder's ideas at once.
+"""The search behind the `alphabeta` agent, and the limits of any search with a table.
 
 It has a depth limit, move ordering and a transposition table. Read each in its own file first.
 """
 
-from __future__ import annotations
-
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import inf
 from time import monotonic
+from typing import Any
 
 from tictactoe.game.board import Board
-from tictactoe.game.state import State
+from tictactoe.game.checking import require_hashable, unchecked
+from tictactoe.game.entry import Arguments
+from tictactoe.game.size import is_too_large, too_large
+from tictactoe.game.state import State, Wrapper, unwrap
 from tictactoe.search.heuristics import Heuristic, by_potential, squash
+from tictactoe.search.transposition import Bounds
 
 # Near 200 MB. A full table is emptied, which costs time and never correctness.
 MOST_ENTRIES = 500_000
@@ -18,6 +23,11 @@ MOST_ENTRIES = 500_000
 WITH_TABLE = 0.5
 # Its nodes cost several times more. This still admits the whole of 4×4.
 MOST_NODES_WITH_TABLE = 13_000_000
+# A quick win or forced moves can settle a game that looks too large, so it gets a short try.
+SHORT_TRY = 150_000
+# The largest estimates that may still finish. A table shrinks a tree by more than an estimate sees,
+# and symmetry or forced moves shrink it further.
+HOPEFUL, HOPEFUL_WITH_SHORTCUTS = 2e8, 1e10
 
 
 class OutOfTime(Exception):
@@ -89,3 +99,31 @@ class TableSearch:
             best if best < beta else upper,
         )
         return best
+
+
+class _Limited:
+    """The caller's table, counting the nodes that look into it."""
+
+    def __init__(self, table: Bounds, start: State) -> None:
+        self.table, self.start, self.nodes = table, start, 0
+
+    def get(self, state: State, default: Any) -> Any:
+        self.nodes += 1
+        if self.nodes > MOST_NODES_WITH_TABLE or (self.nodes == SHORT_TRY and self._is_hopeless()):
+            raise too_large("table_search", unwrap(self.start), depth_helps=False)
+        return self.table.get(unchecked(state), default)
+
+    def _is_hopeless(self) -> bool:
+        most = HOPEFUL_WITH_SHORTCUTS if isinstance(self.start, Wrapper) else HOPEFUL
+        return is_too_large(self.start, WITH_TABLE, inf, most)
+
+    def __setitem__(self, state: State, bounds: tuple[float, float]) -> None:
+        self.table[unchecked(state)] = bounds
+
+
+@contextmanager
+def limiting_the_table(given: Arguments) -> Iterator[None]:
+    """For the plain `table_search`, whose size cannot be told beforehand."""
+    require_hashable(given["state"])
+    given["table"] = _Limited(given["table"], unchecked(given["state"]))
+    yield

@@ -8,8 +8,6 @@ It is minimax with a mean where the opponent's minimum was. Both values here are
 Donald Michie, "Game-playing and game-learning automata" (1966). Lesson 04.
 """
 
-from __future__ import annotations
-
 from tictactoe.game.state import State
 
 

@@ -8,17 +8,15 @@ Weighted sums of features are from Claude Shannon, "Programming a computer for p
 (1950). Lesson 04.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from tictactoe.errors import quote
+from tictactoe.checks import real_number
 from tictactoe.game.board import OTHER, Board, require_board
 from tictactoe.game.rules import LARGEST_SIDE, Line, Rules
 from tictactoe.game.state import unwrap
-from tictactoe.validation import real_number
+from tictactoe.text import quote
 
 Heuristic = Callable[[Any], float]
 

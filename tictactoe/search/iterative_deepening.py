@@ -8,8 +8,6 @@ in each position, all the earlier searches together cost about 1 / (b − 1) of 
 Richard Korf, "Depth-first iterative-deepening", Artificial Intelligence 27 (1985). Lesson 04.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from tictactoe.game.board import Board

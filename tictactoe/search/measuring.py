@@ -1,41 +1,22 @@
 """What a search finds and what it costs, read from outside the search."""
 
-from __future__ import annotations
+from itertools import count
 
-from typing import Any
-
+from tictactoe.checks import is_ours
 from tictactoe.game.checking import checked
 from tictactoe.game.size import PRUNED, require_searchable
-from tictactoe.game.state import Move, State, Wrapper, require_state
-from tictactoe.plug_ins import is_ours
+from tictactoe.game.state import Move, State, require_state
+from tictactoe.game.wrappers import Watched
 from tictactoe.search.alphabeta import alphabeta
-from tictactoe.tracing.sides import Search, move_values
-
-
-class _Counted(Wrapper):
-    __slots__ = ("_tally", "moves", "outcome")
-
-    def __init__(self, inner: State, tally: list[int]) -> None:
-        self.inner, self._tally, self.outcome = inner, tally, inner.outcome
-        tally[0] += 1
-
-    def __getattr__(self, name: str) -> Any:
-        # `moves` is fetched late and once, since a reordered state pays for each look.
-        value = getattr(self.inner, name)
-        if name == "moves":
-            self.moves = value
-        return value
-
-    def play(self, move: Move) -> _Counted:
-        return _Counted(self.inner.play(move), self._tally)
+from tictactoe.tracing.return_values import Search, move_values
 
 
 def count_nodes(search: Search, state: State) -> int:
     """How many states `search(state)` makes, counting the first."""
     require_state(state)
-    tally = [0]
-    search(_Counted(state, tally))
-    return tally[0]
+    made = count()
+    search(Watched(state, lambda _: next(made)))
+    return next(made)
 
 
 def expected_line(state: State, search: Search = alphabeta) -> list[Move]:

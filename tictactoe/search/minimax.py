@@ -10,8 +10,6 @@ John von Neumann, "Zur Theorie der Gesellschaftsspiele" (1928), and for computer
 "Programming a computer for playing chess" (1950). Lesson 02.
 """
 
-from __future__ import annotations
-
 from tictactoe.game.board import Board
 from tictactoe.game.state import Move, State
 

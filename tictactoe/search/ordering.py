@@ -4,8 +4,6 @@ With b moves in each position and d plies, perfect order leaves about b^(d/2) of
 Donald Knuth and Ronald Moore, "An analysis of alpha-beta pruning" (1975). Lesson 03.
 """
 
-from __future__ import annotations
-
 from tictactoe.game.board import Board
 from tictactoe.game.lines import winning_squares
 

@@ -9,8 +9,6 @@ and others, "The Greenblatt chess program" (1967). This form is that of Aske Pla
 "Best-first fixed-depth minimax algorithms", Artificial Intelligence 87 (1996). Lesson 10.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from tictactoe.game.state import State

@@ -1,15 +1,13 @@
 """Where one search first does something that another would not."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from tictactoe.game.reordering import with_order
 from tictactoe.game.state import Move
+from tictactoe.game.wrappers import with_order
 from tictactoe.tracing.nodes import Trace, TraceNode
-from tictactoe.tracing.reading import MAX_NODES, trace
+from tictactoe.tracing.trace import MAX_NODES, trace
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,17 @@ The top may return a move, or turn its helpers' values round. So the helpers are
 the same positions whose truth we know.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice, permutations
 from math import inf
 from types import CodeType
 from typing import Any
 
-from tictactoe.tracing.bounds import Range
+from tictactoe.checks import is_number
+from tictactoe.tracing.nodes import Range
 from tictactoe.tracing.probes import side_of, truth_of
 from tictactoe.tracing.recording import Call
-from tictactoe.tracing.sides import (
+from tictactoe.tracing.return_values import (
     LAST_MOVER,
     MOST_ENDS,
     USUAL,
@@ -25,7 +24,6 @@ from tictactoe.tracing.sides import (
     fitted,
     parts_of,
 )
-from tictactoe.validation import is_number
 
 # A wrong search may do anything with its window, so these are taken at their word.
 WINDOW_NAMES = [
@@ -40,7 +38,7 @@ WINDOW_NAMES = [
 MOST_STEPS, MOST_EVIDENCE = 1000, 40
 
 # A call, its ply, and the first call that it makes.
-Step = tuple[Call, int, Call]
+Descent = tuple[Call, int, Call]
 
 
 class Convention:
@@ -117,7 +115,7 @@ class Convention:
             return Scoring(reading.values.place, signs[0])
         return None if self.searchers or reading.move_place is None else Scoring()
 
-    def _window_in(self, seen: list[tuple[Call, int]], steps: list[Step]) -> tuple[str, ...]:
+    def _window_in(self, seen: list[tuple[Call, int]], steps: list[Descent]) -> tuple[str, ...]:
         """By the usual names, or else as two numbers that are handed down and close in."""
         given = (pair for *_, first in steps for pair in first.arguments.items())
         names = dict.fromkeys(name for name, value in given if is_number(value))
@@ -138,7 +136,7 @@ class Convention:
                     return pair
         return ()
 
-    def _depth_in(self, steps: list[Step]) -> str:
+    def _depth_in(self, steps: list[Descent]) -> str:
         """An argument that falls by 1 at each ply, and at whose 0 the search stops."""
         # A function at the top may hand on its depth as it is.
         steps = [step for step in steps if step[1]] or steps

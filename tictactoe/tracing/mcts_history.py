@@ -5,26 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
 
-from tictactoe.game.checking import MOST_PLIES, never_ends, require_hashable_moves
-from tictactoe.game.state import Move, State, Wrapper, require_unfinished
+from tictactoe.game.checking import require_hashable_moves
+from tictactoe.game.state import Move, State, require_unfinished
+from tictactoe.game.wrappers import Watched
 from tictactoe.sampling.budget import iterate, uct_with
 from tictactoe.sampling.mcts import Node
-from tictactoe.sampling.own_phases import Phases, vetted_phases
-
-
-class Watched(Wrapper):
-    """A state that knows the moves which led to it, and notes each state that is made from it."""
-
-    def __init__(self, inner: Any, made: list[Watched], route: tuple[Move, ...] = ()) -> None:
-        self.inner, self._made, self.route = inner, made, route
-        made.append(self)
-
-    def play(self, move: Move) -> Watched:
-        if len(self.route) >= MOST_PLIES:
-            raise never_ends(self.inner)
-        return Watched(self.inner.play(move), self._made, (*self.route, move))
+from tictactoe.sampling.phases import Phases, vetted_phases
 
 
 def where_it_ended(made: list[Watched]) -> Watched:
@@ -72,7 +59,7 @@ class History:
 
     def _watched_simulation(self, state: State, rng: Random) -> float:
         made: list[Watched] = []
-        score = self._simulate(Watched(state, made), rng)
+        score = self._simulate(Watched(state, made.append), rng)
         self._playout = where_it_ended(made).route
         return score
 

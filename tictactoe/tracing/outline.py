@@ -9,11 +9,10 @@ from math import inf
 
 from tictactoe.game import NumberTree, State
 from tictactoe.game.checking import played
-from tictactoe.game.players import players_of, sides_of
 from tictactoe.game.size import tree_size
-from tictactoe.game.state import legal_moves
+from tictactoe.game.state import legal_moves, players_of, sides_of
+from tictactoe.text import plain, signed
 from tictactoe.tracing.nodes import Kind, Trace, TraceNode
-from tictactoe.words import plain, signed
 
 # The child taken at each ply, counted from 0.
 Path = tuple[int, ...]

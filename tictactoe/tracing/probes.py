@@ -1,7 +1,5 @@
 """Small positions whose truth we know, on which to try someone's search."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from functools import lru_cache
 from random import Random
@@ -10,8 +8,8 @@ from typing import Any, NamedTuple
 from tictactoe.game.board import OTHER, Board
 from tictactoe.game.checking import checked, unchecked
 from tictactoe.game.number_tree import NumberTree
-from tictactoe.game.players import players_of, sides_of
 from tictactoe.game.size import LONGEST_GAME
+from tictactoe.game.state import players_of, sides_of
 
 OF_A_KIND = 3
 # Fewer for someone's own game, where they are played again from each position.

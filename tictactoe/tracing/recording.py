@@ -16,7 +16,7 @@ from tictactoe.errors import TooLarge, is_library
 from tictactoe.game.board import Board
 from tictactoe.game.size import is_too_large, require_searchable
 from tictactoe.game.state import Wrapper, unwrap
-from tictactoe.tracing.copies import is_own_class, slots_of
+from tictactoe.tracing.copying import is_own_class, slots_of
 
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE
 # These play random games to size up a search, and are no part of it.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tictactoe.agents.base import Scores
 from tictactoe.game import Board, Rules
 from tictactoe.game.state import Move
-from tictactoe.words import rounded, short
+from tictactoe.text import rounded, short
 from widgets.drawing import svg
 
 

@@ -1,17 +1,21 @@
-"""Still pictures of boards: one, several, or a whole game."""
-
-from __future__ import annotations
+"""Still pictures of positions: one, several, or a whole game."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from types import SimpleNamespace
 
 from tictactoe.game.board import Board, require_board
+from tictactoe.game.state import players_of
 from tictactoe.judging.games import Game
+from tictactoe.judging.judge import Blunder
+from tictactoe.text import counted, shortened, text_of
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid, situation
+from widgets.drawing.glyphs import glyphs_for
 from widgets.drawing.picture import Picture, arranged
 
 MOST_BOARDS = 60
+MOST_FRAMES = 18
 
 
 def captioned(
@@ -29,17 +33,13 @@ def captioned(
     words, height = svg.paragraph(grid.width / 2, grid.height + 4, caption, width + 4, "middle", 12)
     height += grid.height + (4 if caption else 0)
     paired = ", ".join(f"square {square} is {label}" for square, label in (labels or {}).items())
-    told = f"{board} {caption}".strip() + f": {paired}" * bool(paired)
+    told = f"{board} {caption}".strip() + (f": {paired}" if paired else "")
     return Picture("", body + words, width, height, description=told)
 
 
 def gallery(title: str, parts: list[Picture], legend: str = "", gap: float = 24) -> Picture:
     description = "; ".join(part.alt for part in parts)
     return Picture(title, *arranged(parts, gap), legend, description)
-
-
-def board_picture(board: Board) -> Picture:
-    return gallery(f"{situation(board)}.", [captioned(board, side=138)])
 
 
 def show_boards(
@@ -58,15 +58,55 @@ def show_boards(
     return gallery(title, parts)
 
 
+def _frames_of(game: Game) -> list[Picture]:
+    glyphs, players = glyphs_for(game.start), players_of(game.start)
+    frames, width = [], max(glyphs.width, 44)
+    for ply, (state, move) in enumerate(zip(game.states, [None, *game.moves], strict=True)):
+        mover = players[(ply - 1) % 2] if ply else ""
+        body = glyphs.draw(SimpleNamespace(state=state, move=move))
+        body += svg.text(glyphs.width / 2, glyphs.height + 15, mover, "middle", 12)
+        frames.append(Picture("", body, width, glyphs.height + 18, description=text_of(state)))
+    return frames[-MOST_FRAMES:]
+
+
+def blunder_picture(blunder: Blunder) -> Picture:
+    glyphs = glyphs_for(blunder.board)
+    body = glyphs.draw(SimpleNamespace(state=blunder.board, move=""))
+    moves = [
+        shortened(f"{sign} {m[0]}", 18) for sign, m in (("?", blunder.played), ("✓", blunder.best))
+    ]
+    for row, words in enumerate(moves):
+        body += svg.text(0, glyphs.height + 16 + 16 * row, words, ("bold" if row else ""), 12)
+    width = max(glyphs.width, *(svg.text_width(words, 13) for words in moves))
+    return Picture("", body, width, glyphs.height + 36)
+
+
 def film_strip(game: Game) -> list[Picture]:
-    """The board after each move, or after the last few of a long game."""
+    """The position after each move, or after the last few of a long game."""
+    if not isinstance(game.start, Board):
+        return _frames_of(game)
     states = game.states
     return [
         captioned(states[index + 1], f"{states[index].to_move} on {move}", 66, move)
-        for index, move in list(enumerate(game.moves))[-18:]
+        for index, move in list(enumerate(game.moves))[-MOST_FRAMES:]
     ] or [captioned(game.start, side=66)]
 
 
 def game_picture(game: Game) -> Picture:
-    title = f"{situation(game.end)} after {len(game.moves)} moves."
-    return gallery(title, film_strip(game), "Yellow: the move just played", gap=14)
+    players, plies = players_of(game.start), len(game.moves)
+    result = f"{players[plies % 2]} to move" if (outcome := game.end.outcome) is None else "A draw"
+    if outcome:
+        result = f"{players[(plies + (outcome < 0)) % 2]} has won"
+    is_board = isinstance(game.start, Board)
+    legend = "Yellow: the move just played" if is_board else "Under each position: who moved"
+    return gallery(f"{result} after {counted(plies, 'move')}.", film_strip(game), legend, gap=14)
+
+
+def unlike(boards: Iterable[Board], most: int) -> list[Board]:
+    """The first few, of which none is another turned or flipped."""
+    found: dict[Board, Board] = {}
+    for board in boards:
+        if len(found) == most:
+            break
+        found.setdefault(board.canonical()[0], board)
+    return list(found.values())

@@ -1,7 +1,5 @@
 """What one node looks like: a small board, a textbook triangle, or any state's text."""
 
-from __future__ import annotations
-
 import math
 from random import Random
 from textwrap import wrap
@@ -10,12 +8,11 @@ from typing import Any, Protocol
 from tictactoe.game import Board, NumberTree, State
 from tictactoe.game.checking import played
 from tictactoe.game.state import legal_moves
+from tictactoe.text import plain, shortened, text_of
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import EVERY_DIGIT
-from tictactoe.words import plain, text_of
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid
-from widgets.drawing.charts import shortened
 
 
 class Reached(Protocol):

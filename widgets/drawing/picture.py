@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tictactoe.errors import explain, is_refusal, own_line, quote, raiser_of
-from tictactoe.files import write_atomically
+from tictactoe.errors import explain, is_refusal, own_line, raiser_of
+from tictactoe.runtime.files import write_atomically
+from tictactoe.text import quote
 from widgets.drawing import svg
 from widgets.drawing.theme import standalone_css
 
@@ -149,7 +150,9 @@ def as_sentence(message: str) -> str:
     is_name = (
         message.startswith("`") or not first.isalpha() or rest.startswith(("must be", "returned"))
     )
-    return (text if is_name else text[:1].upper() + text[1:]) + "." * (text[-1:] not in ".?")
+    return (text if is_name else text[:1].upper() + text[1:]) + (
+        "." if text[-1:] not in ".?" else ""
+    )
 
 
 def waiting(error: Exception) -> Picture:

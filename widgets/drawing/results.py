@@ -1,20 +1,16 @@
 """Still pictures of how an agent did: a match, and the report card."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from tictactoe.game.board import Board
-from tictactoe.judging.report_card import Blunder, ReportCard, Seat
+from tictactoe.judging.report_card import ReportCard, Seat
 from tictactoe.judging.sample_card import PHASES, RESULTS, SampleCard
 from tictactoe.judging.standings import Forfeit, Match, Tournament
-from tictactoe.words import listed, percent
+from tictactoe.text import listed, percent, shortened
 from widgets.drawing import svg
-from widgets.drawing.any_game import blunder_picture, frames_of
-from widgets.drawing.charts import shares, shortened
-from widgets.drawing.galleries import captioned, film_strip
+from widgets.drawing.charts import interval_chart, shares
+from widgets.drawing.galleries import blunder_picture, captioned, film_strip, unlike
 from widgets.drawing.picture import Picture, arranged
-from widgets.drawing.plots import interval_chart
 
 CARD_WIDTH = 720
 BLUNDERS_SHOWN = 5
@@ -96,16 +92,10 @@ def sample_card_picture(card: SampleCard) -> Picture:
         body += svg.path("ink-line", "M", ends[0], y, "H", ends[1], stroke_width=1.5)
         body += "".join(svg.path("ink-line", "M", x, y - 4, "v", 8) for x in ends)
         body += svg.text(ends[1] + 10, y + 4, share, "", 12)
-    worst = [
-        captioned(
-            case.board,
-            f"{case.board.to_move}: {RESULTS[case.had]} to {RESULTS[case.left]}",
-            140,
-            labels={case.played: "?"} | dict.fromkeys(case.best, "✓"),
-            best=case.best,
-        )
-        for case in card.blunders[:3]
-    ]
+    worst = []
+    for case in card.blunders[:3]:
+        change = f"{case.board.to_move}: {RESULTS[case.had]} to {RESULTS[case.left]}"
+        worst.append(_marked(case.board, change, 140, [case.played], case.best))
     words = "Its worst slips (? its move, ✓ a right one):" if worst else "✓ None found."
     parts = [Picture("", body, CARD_WIDTH, 76), _section("Blunders", "", words, worst, 16)]
     legend = "Asked once in each stored position of Connect Four. The ranges are 95% intervals."
@@ -126,10 +116,9 @@ def _seat(card: ReportCard, seat: Seat) -> Picture:
     loss = seat.shortest_loss
     told = card.describe(seat)
     sign = "✓" if not loss else "○" if seat.is_lost_anyway else "✗"
-    words = f"{sign} {told[0].upper()}{told[1:]}." + " Its shortest loss:" * bool(loss)
-    strip = film_strip if loss and isinstance(loss.start, Board) else frames_of
+    words = f"{sign} {told[0].upper()}{told[1:]}." + (" Its shortest loss:" if loss else "")
     colour = "x" if seat is card.as_x else "o"
-    return _section(f"As {seat.mark}", colour, words, strip(loss) if loss else [], 12)
+    return _section(f"As {seat.mark}", colour, words, film_strip(loss) if loss else [], 12)
 
 
 def _blunders(card: ReportCard) -> Picture:
@@ -143,19 +132,14 @@ def _blunders(card: ReportCard) -> Picture:
     if not isinstance(card.blunders[0].board, Board):
         parts = [blunder_picture(blunder) for blunder in card.blunders[: BLUNDERS_SHOWN - 1]]
         return _section("Blunders", "", words, parts, 20)
-    unlike: dict[object, Blunder] = {}
-    for blunder in card.blunders:
-        unlike.setdefault(blunder.board.canonical()[0], blunder)
-        if len(unlike) == BLUNDERS_SHOWN:
-            break
+    blunders = {blunder.board: blunder for blunder in card.blunders}
     parts = [
-        captioned(
-            blunder.board,
-            f"{blunder.board.to_move} to move",
-            102,
-            labels=dict.fromkeys(blunder.played, "?") | dict.fromkeys(blunder.best, "✓"),
-            best=blunder.best,
-        )
-        for blunder in unlike.values()
+        _marked(slip.board, f"{slip.board.to_move} to move", 102, slip.played, slip.best)
+        for slip in map(blunders.__getitem__, unlike(blunders, BLUNDERS_SHOWN))
     ]
     return _section("Blunders", "", words, parts, 20)
+
+
+def _marked(board: Board, text: str, side: int, bad: Sequence[int], best: Sequence[int]) -> Picture:
+    labels = dict.fromkeys(bad, "?") | dict.fromkeys(best, "✓")
+    return captioned(board, text, side, labels=labels, best=best)

@@ -1,7 +1,5 @@
 """Writing SVG. All text passes through here, so it is escaped in one place."""
 
-from __future__ import annotations
-
 import html
 import re
 import textwrap

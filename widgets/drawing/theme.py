@@ -1,7 +1,5 @@
 """The palette, in a light and a dark version."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,32 +1,39 @@
 """The training dashboard: settings, live curves, and a board to play the learner on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
+from pkgutil import resolve_name
 from typing import Any
 
-from tictactoe.errors import quote
+from tictactoe.agents.specs import LEARNERS
+from tictactoe.checks import unknown_name
 from tictactoe.game import Board, Rules
 from tictactoe.game.rules import rules_or_default
-from tictactoe.judging.report_card import require_small
-from tictactoe.learning import DQNSettings, QLearning, QSettings
+from tictactoe.judging.judge import require_small
+from tictactoe.learning import QSettings
 from tictactoe.learning.settings import Settings
 from tictactoe.learning.trainer import Trainer
-from tictactoe.validation import unknown_name
-from tictactoe.words import counted, name_of
-from widgets.board.drawing import aimed_at, hotspots
-from widgets.board.table import HUMAN, Table
+from tictactoe.text import counted, name_of, quote
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid, situation
+from widgets.drawing.charts import small_plot
 from widgets.drawing.picture import WIDEST, Picture, in_words
-from widgets.learning.curves import PLOT_HEIGHT, PLOT_WIDTH, run_plots
-from widgets.learning.form import CONTROLS, Form
-from widgets.learning.runs import Run
-from widgets.live.kernel import KERNEL
+from widgets.games.drawing import aimed_at, hotspots
+from widgets.games.seating import HUMAN, Seating
+from widgets.learning.form import Form
+from widgets.learning.runs import Sample, TrainingRun
 from widgets.live.screen import Screen, button
-from widgets.live.view import LiveView
+from widgets.live.view import KERNEL, LiveView
+
+PLOT_WIDTH, PLOT_HEIGHT = 264, 170
+
+BLUNDERS = "The positions in which it might throw away a win or a draw. A perfect player has none."
+LOSS = "How far its guesses are from the values that it is learning towards."
+EPSILON = "The share of its moves in training that it makes to explore, and not to win."
+RANDOM = "How often it would win and lose against a player who moves at random."
+RULES = "How often it would win and lose against the rule player, who never misses a block."
+ALONE = "These curves are for the network alone. On the board below, it also searches."
 
 
 class Dashboard(LiveView):
@@ -34,10 +41,10 @@ class Dashboard(LiveView):
 
     def __init__(self, form: Form, rules: Rules, make: Callable[..., Trainer]) -> None:
         self._form, self._rules, self._make = form, rules, make
-        Run.stop_any()
+        TrainingRun.stop_any()
         self._run = self._new_run()
         choices = {"learner": lambda board: self._run.agent(board)}
-        self._table = Table(Board(rules), choices, {"X": HUMAN, "O": "learner"})
+        self._table = Seating(Board(rules), choices, {"X": HUMAN, "O": "learner"})
         super().__init__()
 
     @property
@@ -52,10 +59,10 @@ class Dashboard(LiveView):
             pass
         return self.picture()
 
-    def _new_run(self) -> Run:
+    def _new_run(self) -> TrainingRun:
         self._made_with = self._make
         trainer = self._make(self._form.settings, self._rules, self._form.seed)
-        return Run(trainer, self._refresh)
+        return TrainingRun(trainer, self._refresh)
 
     def _refresh(self) -> None:
         with self._lock:
@@ -173,22 +180,46 @@ def dashboard(
     """Train a table or a network, according to `settings`. `plug_ins` go to the trainer."""
     rules = rules_or_default(rules)
     require_small(rules, "a dashboard", "use the trainer's own train() instead")
-    if type(settings) not in CONTROLS:
+    trainers = {resolve_name(each.settings): each.trainer for each in LEARNERS.values()}
+    if type(settings) not in trainers:
         raise ValueError(f"this needs settings such as QSettings(), not {quote(settings)}")
-    make: Callable[..., Trainer] = QLearning
+    make = resolve_name(trainers[type(settings)])
     fixed = {}
     if isinstance(settings, QSettings):
         # A target is right for one kind of opponent, and `choose` is an ε-greedy of one's own.
         fixed["opponent"] = settings.opponent
         if plug_ins.get("choose") is not None:
             fixed["explore"] = "epsilon-greedy"
-    else:
-        from tictactoe.neural import DQN, AlphaZero
-
-        make = DQN if isinstance(settings, DQNSettings) else AlphaZero
     known = [p.name for p in signature(make).parameters.values() if p.kind is p.KEYWORD_ONLY]
     for name in plug_ins.keys() - known:
         raise unknown_name(f"plug-in of {name_of(make)}", name, known)
     if "held_out" in plug_ins:
         plug_ins["held_out"] = list(plug_ins["held_out"])  # Every Start needs them all.
     return Dashboard(Form(settings, seed, fixed), rules, partial(make, **plug_ins))
+
+
+def run_plots(run: TrainingRun) -> str:
+    """Three across and two down, with the last place left free."""
+    samples, games = list(run.samples), run.trainer.settings.games
+
+    def curve(value: Callable[[Sample], float | None]) -> dict[float, float]:
+        return {s.games: y for s in samples if (y := value(s)) is not None}
+
+    def results(odds: Callable[[Sample], tuple[float, float]]) -> dict[str, dict[float, float]]:
+        return {
+            "won": curve(lambda s: 100 * odds(s)[0]),
+            "lost": curve(lambda s: 100 * odds(s)[1]),
+        }
+
+    plots = [
+        small_plot("Blunders", BLUNDERS, {"": curve(lambda s: len(s.reading.blunders))}, games),
+        small_plot("Loss (gap to targets)", LOSS, {"": curve(lambda s: s.loss)}, games),
+        svg.paragraph(38, 40, ALONE, 200, "soft", 12)[0]
+        if run.agent.thinks
+        else small_plot("Exploring, ε", EPSILON, {"": curve(lambda s: s.epsilon)}, games, 1),
+        small_plot("% vs random", RANDOM, results(lambda s: s.reading.against_random), games, 100),
+        small_plot("% vs rules", RULES, results(lambda s: s.reading.against_rules), games, 100),
+    ]
+    return "".join(
+        svg.moved(at % 3 * PLOT_WIDTH, at // 3 * PLOT_HEIGHT, plot) for at, plot in enumerate(plots)
+    )

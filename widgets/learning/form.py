@@ -1,20 +1,12 @@
 """The dashboard's settings: what is typed, what is accepted, and which preset that is."""
 
-from __future__ import annotations
-
 from dataclasses import fields
 from typing import Any
 
-from tictactoe.learning import AlphaZeroSettings, DQNSettings, QSettings
+from tictactoe.checks import typed_number, whole_number
 from tictactoe.learning.settings import Settings
-from tictactoe.validation import typed_number, whole_number
 from widgets.live.screen import Control, menu, switch, text_box
 
-Q_CONTROLS = ["games", "alpha", "gamma", "epsilon", "explore", "symmetry"]
-DQN_CONTROLS = ["games", "learning_rate", "epsilon_end", "negate", "mask", "replay"]
-DQN_CONTROLS += ["target_network", "symmetry"]
-ZERO_CONTROLS = ["games", "simulations", "c", "noise", "symmetry"]
-CONTROLS = {QSettings: Q_CONTROLS, DQNSettings: DQN_CONTROLS, AlphaZeroSettings: ZERO_CONTROLS}
 AS_GIVEN, EDITED = "as given", "edited"
 
 
@@ -22,7 +14,7 @@ class Form:
     def __init__(self, settings: Settings, seed: int, fixed: dict[str, Any]) -> None:
         """No preset changes the `fixed` settings, which the reader's own functions rely on."""
         self.settings, self.seed = settings.changed(**fixed), seed
-        self.names = [name for name in CONTROLS[type(settings)] if name not in fixed]
+        self.names = [name for name in settings.CONTROLS if name not in fixed]
         presets = (name for name in settings.PRESETS if name != "connect4")
         self._presets = {name: settings.preset(name, **fixed) for name in presets}
         if self.settings not in self._presets.values():

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
-from tictactoe.agents.specs import as_player
-from tictactoe.errors import quote
-from tictactoe.game import Board
+from tictactoe.agents.specs import as_player, make_agent
+from tictactoe.errors import notify
+from tictactoe.game import Board, Rules
 from tictactoe.game.state import require_unfinished
-from tictactoe.judging.evaluation import evaluator_for
-from tictactoe.judging.report_card import require_small
-from tictactoe.learning.learnt_agent import LearntAgent
-from tictactoe.learning.trainer import Trainer
-from tictactoe.notices import notify
-from tictactoe.words import counted, listed
+from tictactoe.judging import play_game
+from tictactoe.judging.judge import exact_q, judge_of, require_small
+from tictactoe.learning import QSettings, World, move_value
+from tictactoe.learning.trainer import LearntAgent, Trainer
+from tictactoe.learning.value_iteration import Values, plan
+from tictactoe.text import counted, listed, quote
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid, tinted
-from widgets.drawing.galleries import captioned
+from widgets.drawing.galleries import captioned, film_strip, unlike
 from widgets.drawing.picture import WIDEST, Picture, arranged
-from widgets.learning import findings
 from widgets.learning.worked_update import next_update
-from widgets.live.positions import position_box
-from widgets.live.screen import Screen, Step, button, menu, slider
+from widgets.live.screen import Caption, Screen, button, menu, position_box, slider
 from widgets.live.view import LiveView
 
 PITCH = 250
@@ -31,6 +30,7 @@ REWARDS = {"win_reward": 1, "draw_reward": 0, "loss_reward": -1, "move_reward": 
 # The least change in a Q-value that the board would show.
 VISIBLE = 0.01
 LEGEND = "Green: good for the mover · purple: bad · bold: the highest · click a square to play it"
+MISTAKES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Survey:
 
     @classmethod
     def of(cls, agent: LearntAgent) -> Survey:
-        return cls(agent, evaluator_for(agent.rules).read(agent).blunders, findings.coverage(agent))
+        return cls(agent, judge_of(agent.rules).evaluate(agent).blunders, coverage(agent))
 
 
 class Inspector(LiveView):
@@ -98,7 +98,7 @@ class Inspector(LiveView):
     def _boards(self) -> tuple[str, float]:
         agent, board = self._survey.agent, self._trail[-1]
         grid, visits = Grid.fitting(board.rules, 204, most=68), agent.visits(board)
-        against = findings.opponent_of(agent) or "best play"
+        against = opponent_of(agent) or "best play"
         learnt = tinted(grid, board, agent.q_values(board))
         for move in board.moves:
             area = grid.tile(move, "unseen inviting")
@@ -106,7 +106,7 @@ class Inspector(LiveView):
         counts = grid.labels({move: f"{count:,}" for move, count in visits.items()})
         panels = {
             f"Learnt Q, for {board.to_move}": learnt,
-            f"Exact Q, against {against}": tinted(grid, board, findings.true_q(agent, board)),
+            f"Exact Q, against {against}": tinted(grid, board, true_q(agent, board)),
             "Times tried": grid.position(board) + counts + grid.numbers(board.moves),
         }
         drawn = "".join(
@@ -119,8 +119,8 @@ class Inspector(LiveView):
         survey, drawn = self._survey, ""
         if not survey.blunders:
             return svg.text(0, 13, "✓ No mistakes, in any position", "bold")
-        for at, board in enumerate(findings.worst_mistakes(survey.blunders)):
-            move = findings.worst_choice(survey.agent, board)
+        for at, board in enumerate(unlike(survey.blunders, MISTAKES_SHOWN)):
+            move = worst_choice(survey.agent, board)
             part = captioned(board, f"{board.to_move} plays {move}", 78, labels={move: "?"})
             area = svg.rect(-3, -3, part.width + 6, part.height + 6, "unseen inviting", 6)
             spot = svg.hotspot("mistake", board, f"play out the mistake in {board}", area)
@@ -128,10 +128,8 @@ class Inspector(LiveView):
         return svg.text(0, 13, "Worst mistakes: click one to play it out", "bold") + drawn
 
     def _coverage(self) -> str:
-        drawn, shares = (
-            svg.text(0, 13, "Moves tried (%), by move number", "bold"),
-            self._survey.coverage,
-        )
+        drawn = svg.text(0, 13, "Moves tried (%), by move number", "bold")
+        shares = self._survey.coverage
         pitch = 250 / len(shares)
         for number, share in shares.items():
             x, percent = (number - 1) * pitch, 100 if share == 1 else min(99, round(share * 100))
@@ -142,13 +140,8 @@ class Inspector(LiveView):
         return drawn
 
     def _playout(self) -> tuple[str, float]:
-        game = findings.played_out(self._survey.agent, self._trail[-1])
-        states, mover = game.states, game.start.to_move
-        frames = [
-            captioned(states[at + 1], f"{states[at].to_move} on {move}", 66, move)
-            for at, move in enumerate(game.moves)
-        ]
-        strip, _, height = arranged(frames, 14)
+        game = play_game(partial(worst_choice, self._survey.agent), "alphabeta", self._trail[-1], 0)
+        mover, (strip, _, height) = game.start.to_move, arranged(film_strip(game), 14)
         result = {None: "only draws", mover: "wins"}.get(game.end.winner, "loses")
         heading = f"Played out against a perfect opponent, {mover} {result}"
         return svg.text(0, 13, heading, "bold") + svg.moved(0, 22, strip), height + 22
@@ -156,7 +149,7 @@ class Inspector(LiveView):
     def picture(self) -> Picture:
         """With the shaded box, which a live view sets as text."""
         screen = self._screen()
-        drawn, told = screen.picture, screen.telling or Step(0, "")
+        drawn, told = screen.picture, screen.telling or Caption(0, "")
         sentence, top = svg.paragraph(12, 8, told.sentence, drawn.width - 24)
         detail, more = svg.paragraph(12, top + 10, told.detail, drawn.width - 24, "bold")
         top += more + 20
@@ -174,23 +167,27 @@ class Inspector(LiveView):
             playout, height = self._playout()
             body, y = body + svg.moved(0, y + 16, playout), y + 16 + height
         body += svg.path("grid", "M", 0, y + 14, "H", WIDEST - 20)
-        body += svg.moved(0, y + 24, self._mistakes()) + svg.moved(
-            2 * PITCH, y + 24, self._coverage()
-        )
+        body += svg.moved(0, y + 24, self._mistakes())
+        body += svg.moved(2 * PITCH, y + 24, self._coverage())
         when = f"After {counted(self._stage, 'game')} it" if len(self._stages) > 1 else "This agent"
-        positions = len(evaluator_for(survey.agent.rules).boards)
+        positions = len(judge_of(survey.agent.rules).boards)
         title = f"{when} can blunder in {len(survey.blunders):,} of {positions:,} positions."
         board = self._trail[-1]
         told = f"In {board} it would play {listed(survey.agent.choices(board), 'or')}."
-        legend = LEGEND + " · exact Q is for rewards of 1, 0 and −1 at the end" * any(
-            getattr(survey.agent.settings, name, usual) != usual for name, usual in REWARDS.items()
+        legend = LEGEND + (
+            " · exact Q is for rewards of 1, 0 and −1 at the end"
+            if any(
+                getattr(survey.agent.settings, name, usual) != usual
+                for name, usual in REWARDS.items()
+            )
+            else ""
         )
         return Picture(title, body, WIDEST - 20, y + 24 + 124, legend, told)
 
     def _screen(self) -> Screen:
         agent, board = self._survey.agent, self._trail[-1]
         updates = {move: next_update(agent, board, move) for move in board.moves}
-        move = self._move or findings.worst_choice(agent, board)
+        move = self._move or worst_choice(agent, board)
         liveliest = max(updates, key=lambda each: abs(updates[each].change))
         if not self._move and abs(updates[move].change) < VISIBLE <= abs(updates[liveliest].change):
             move = liveliest
@@ -203,7 +200,7 @@ class Inspector(LiveView):
             button("empty", "Empty board"),
             menu("move", "Show the update for square", map(str, board.moves), str(move)),
         ]
-        telling = Step(0, updates[move].sentence, updates[move].detail)
+        telling = Caption(0, updates[move].sentence, updates[move].detail)
         return Screen(self._drawn(), settings, buttons, telling=telling, stamp=repr(board))
 
 
@@ -228,3 +225,38 @@ def inspect_q(
     board = Board(stages[stage].rules) if board is None else stages[stage].require_own_game(board)
     require_unfinished(board)
     return Inspector(stages, board, stage)
+
+
+def opponent_of(agent: LearntAgent) -> str | None:
+    """The fixed opponent that it trained against, if its habits can be known exactly."""
+    spec = agent.settings.opponent if isinstance(agent.settings, QSettings) else "self"
+    return spec if spec != "self" and hasattr(make_agent(spec), "choices") else None
+
+
+@lru_cache(maxsize=4)
+def _planned(opponent: str, rules: Rules, gamma: float) -> tuple[World, Values]:
+    world = World(opponent, Board(rules))
+    return world, plan(world, gamma)
+
+
+def true_q(agent: LearntAgent, board: Board) -> dict[int, float]:
+    """With the usual rewards, against the opponent that it was trained for."""
+    gamma, board = agent.settings.gamma, board.as_if_x_started()
+    if opponent := opponent_of(agent):
+        world, values = _planned(opponent, board.rules, gamma)
+        return {move: move_value(world, values, board, move, gamma) for move in board.moves}
+    return {move: exact_q(board, move, gamma) for move in board.moves}
+
+
+def worst_choice(agent: LearntAgent, board: Board) -> int:
+    return int(min(agent.choices(board), key=lambda move: exact_q(board, move, 1)))
+
+
+def coverage(agent: LearntAgent) -> dict[int, float]:
+    """For each move number, the share of all (position, move) pairs that it has tried."""
+    tried, pairs = Counter[int](), Counter[int]()
+    for board in judge_of(agent.rules).boards:
+        number = agent.rules.size - board.empties + 1
+        tried[number] += sum(count > 0 for count in agent.visits(board).values())
+        pairs[number] += len(board.moves)
+    return {number: tried[number] / pairs[number] for number in pairs}

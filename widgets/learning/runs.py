@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from tictactoe.errors import Stopped
-from tictactoe.guard import after, in_background, run_guarded, turn_seconds
-from tictactoe.judging.evaluation import Evaluation, evaluator_for
+from tictactoe.judging.judge import Evaluation, judge_of
 from tictactoe.learning.trainer import Trainer
+from tictactoe.runtime.guard import TURN_SECONDS, after, in_background, run_guarded
+from tictactoe.runtime.progress import QUIET_SECONDS
 
 # A run is measured this many times, and more often if it is slow.
 READINGS = 25
-LONGEST_GAP_SECONDS = 1.5
-PACE_SECONDS = 3
-# How long Stop waits for a round to end before it breaks in.
+# Time enough for a round. Stop waits so long before it breaks in, and the pace is then known.
 GRACE_SECONDS = 3
 STUCK_TURNS = 150
 
@@ -29,8 +28,8 @@ class Sample:
     reading: Evaluation
 
 
-class Run:
-    _active: Run | None = None
+class TrainingRun:
+    _active: TrainingRun | None = None
 
     def __init__(self, trainer: Trainer, on_change: Callable[[], None]) -> None:
         self.trainer, self._on_change = trainer, on_change
@@ -53,8 +52,13 @@ class Run:
     def start(self, is_unwanted: Callable[[], bool]) -> None:
         """It goes on until it ends, is stopped, or `is_unwanted()`."""
         if not self.is_running:
-            Run.stop_any()
-            Run._active, self.is_running, self.failure, self._out_of_grace = self, True, None, None
+            TrainingRun.stop_any()
+            TrainingRun._active, self.is_running, self.failure, self._out_of_grace = (
+                self,
+                True,
+                None,
+                None,
+            )
             in_background(partial(self._take_turn, self.rounds(), is_unwanted), "training run")
 
     def stop(self) -> None:
@@ -62,7 +66,7 @@ class Run:
 
     def _take_turn(self, rounds: Iterator[None], is_unwanted: Callable[[], bool]) -> None:
         # Where Stop cannot be heard during a turn, one that never ends must be broken off.
-        enough, is_stuck = after(turn_seconds()), after(STUCK_TURNS * turn_seconds())
+        enough, is_stuck = after(TURN_SECONDS), after(STUCK_TURNS * TURN_SECONDS)
 
         def must_break_in() -> bool:
             if is_unwanted():
@@ -87,12 +91,12 @@ class Run:
         began = measured_at = time.monotonic()
         first, self.seconds_left = self.trainer.games, None
         for progress in self.trainer.run():
-            if (taken := time.monotonic() - began) > PACE_SECONDS:
+            if (taken := time.monotonic() - began) > GRACE_SECONDS:
                 games_left = self.trainer.settings.games - progress.games
                 self.seconds_left = games_left * taken / (progress.games - first)
             losses += [] if progress.loss is None else [progress.loss]
             is_due = progress.games >= self.samples[-1].games + gap or self.is_finished
-            if is_due or self._out_of_grace or time.monotonic() > measured_at + LONGEST_GAP_SECONDS:
+            if is_due or self._out_of_grace or time.monotonic() > measured_at + QUIET_SECONDS:
                 self._measure(losses, progress.epsilon)
                 losses, measured_at = [], time.monotonic()
             if self._out_of_grace:
@@ -102,6 +106,6 @@ class Run:
     def _measure(self, losses: list[float], epsilon: float | None) -> None:
         self.agent = agent = self.trainer.agent()
         loss = sum(losses) / len(losses) if losses else None
-        reading = evaluator_for(agent.rules).read(agent)
+        reading = judge_of(agent.rules).evaluate(agent)
         self.samples.append(Sample(self.trainer.games, loss, epsilon, reading))
         self._on_change()

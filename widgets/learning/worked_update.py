@@ -1,15 +1,13 @@
 """One Q update with its numbers filled in, so that it comes out on a calculator."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from tictactoe.agents.specs import make_agent
 from tictactoe.game import Board
 from tictactoe.learning import QSettings, QTable, Step, q_update
-from tictactoe.learning.learnt_agent import LearntAgent
 from tictactoe.learning.q_agent import TableAgent
-from tictactoe.words import plain, rounded
+from tictactoe.learning.trainer import LearntAgent
+from tictactoe.text import plain, rounded
 
 PLACES = 4
 

@@ -1,11 +1,11 @@
 """Everything that a live view shows at one moment."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from tictactoe.game import Board, NumberTree, State
 from widgets.drawing.picture import Picture
 
 # A control sends its name as the action, with its new value.
@@ -34,7 +34,7 @@ def text_box(name: str, label: str, value: str, size: int = 14) -> Control:
 
 
 @dataclass(frozen=True)
-class Step:
+class Caption:
     """One stop of a stepper. `order` finds the nearest stop again when the steps change."""
 
     order: float
@@ -50,11 +50,11 @@ class Screen:
     # With steps, the picture's title waits for the last one and `heading` stands in.
     heading: str = ""
     # For a view whose steps are taken in Python: what has just happened.
-    telling: Step | None = None
+    telling: Caption | None = None
     notes: list[str] = field(default_factory=list)
     problem: str = ""
     # Stepping happens in the browser, which shows and hides the parts marked by `svg.during`.
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Caption] = field(default_factory=list)
     first_step: int = -1
     # The stepper goes back to `first_step` whenever this changes.
     story: str = ""
@@ -76,3 +76,23 @@ class Screen:
         picture = self.picture
         shown = {"picture": picture.markup(live=True), "title": picture.title}
         return asdict(self) | shown | {"legend": picture.legend}
+
+
+def position_box(state: State) -> list[Control]:
+    """None for someone's own game, whose text we cannot read."""
+    if not isinstance(state, Board | NumberTree):
+        return []
+    label, text = "Position" if isinstance(state, Board) else "Tree", str(state)
+    return [text_box("position", label, text, min(46, len(text) + 3))]
+
+
+def typed_position(text: str, like: State) -> State:
+    if not isinstance(like, Board):
+        return NumberTree.parse(text)
+    try:
+        return Board.parse(text, like.rules)
+    except ValueError:
+        # A box has no way to say that O started.
+        with suppress(ValueError):
+            return Board.parse(text, like.rules, "O")
+        raise

@@ -1,6 +1,4 @@
-"""The widget behind every live view."""
-
-from __future__ import annotations
+"""The widget behind every live view, and what its work in the background knows of the kernel."""
 
 import threading
 import time
@@ -13,18 +11,54 @@ from typing import Any
 import anywidget
 import traitlets
 
-from tictactoe.errors import Stopped, quote
-from tictactoe.guard import after, in_background, run_guarded
-from tictactoe.notices import collecting_notices
-from tictactoe.words import listed
+from tictactoe.errors import Stopped, collecting_notices
+from tictactoe.runtime.guard import PATIENCE_SECONDS, after, in_background, run_guarded
+from tictactoe.runtime.notebook import notebook_shell
+from tictactoe.text import listed, quote
 from widgets.drawing.picture import Picture, as_sentence, in_words
 from widgets.drawing.theme import live_css
-from widgets.live.following import Follower
-from widgets.live.kernel import KERNEL
+from widgets.live.redefinitions import Follower
 from widgets.live.screen import Screen
 
-# How long someone's function may run for a view before it is taken to be endless.
-PATIENCE_SECONDS = 60
+
+class _Kernel:
+    def __init__(self) -> None:
+        self._interrupts, self._is_watched = 0, False
+        # Infinite while a cell runs.
+        self.idle_since = -inf
+
+    def watch(self) -> None:
+        """Call this from a running cell."""
+        if (shell := notebook_shell()) is None:
+            return
+        if hasattr(shell, "kernel"):
+            # Between cells ipykernel ignores Interrupt, by putting this handler back.
+            shell.kernel.saved_sigint_handler = self._count_interrupt
+        if not self._is_watched:
+            self._is_watched = True
+            shell.events.register("pre_run_cell", self._before_cell)
+            shell.events.register("post_run_cell", self._after_cell)
+
+    def _count_interrupt(self, *_: object) -> None:
+        self._interrupts += 1
+
+    def _before_cell(self, _: object) -> None:
+        self.idle_since = inf
+
+    def _after_cell(self, result: Any) -> None:
+        self.idle_since = time.monotonic()
+        if isinstance(getattr(result, "error_in_exec", None), KeyboardInterrupt):
+            self._count_interrupt()
+
+    def interrupted(self) -> Callable[[], bool]:
+        """A `should_stop` that turns true at the next Interrupt."""
+        so_far = self._interrupts
+        return lambda: self._interrupts > so_far
+
+
+KERNEL = _Kernel()
+
+
 ENDLESS = f"Stopped after {PATIENCE_SECONDS} seconds with no answer. Is there an endless loop?"
 # A page that has not answered for this long, with the kernel idle, has been closed or reloaded.
 UNSEEN_SECONDS = 6
@@ -79,8 +113,9 @@ class LiveView(anywidget.AnyWidget):
         screen.problem = self._problem or screen.problem
         screen.busy = screen.busy or self._job is not None
         screen.notes += map(as_sentence, dict.fromkeys(self._notices))
-        if stuck := listed(sorted(self._follower.stuck)) * bool(self._follower.stuck):
-            screen.notes.append(f"You have changed {stuck}. Run this cell again to use the change.")
+        if stuck := sorted(self._follower.stuck):
+            told = f"You have changed {listed(stuck)}. Run this cell again to use the change."
+            screen.notes.append(told)
         shown = screen.as_json() | {"answered": self._answered}
         if screen.needs_a_watcher and self._has_page and shown != self._shown:
             self._unanswered_since = min(self._unanswered_since, time.monotonic())
@@ -112,7 +147,7 @@ class LiveView(anywidget.AnyWidget):
             boxes = [c["name"] for c in self._shown["settings"] if c["kind"] == "text"]
             self._entry = message.get("value") if action in boxes else None
             # Leaving a box by a click on a button makes two presses. The second keeps the message.
-            self._problem, self._rejection = self._rejection * (action not in boxes), ""
+            self._problem, self._rejection = (self._rejection if action not in boxes else ""), ""
             self._act(action, message.get("value"))
 
     def _catch_up(self) -> None:

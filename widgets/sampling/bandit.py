@@ -1,7 +1,5 @@
 """Slot machines to pull, by hand or by a strategy."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,7 +8,7 @@ from math import inf
 from random import Random
 from string import ascii_uppercase
 
-from tictactoe.plug_ins import takes
+from tictactoe.checks import is_number, real_number, require_function, takes, whole_number
 from tictactoe.sampling.bandits import (
     SQRT2,
     Bandit,
@@ -19,8 +17,7 @@ from tictactoe.sampling.bandits import (
     ucb1_terms,
     vetted_strategy,
 )
-from tictactoe.validation import is_number, real_number, whole_number
-from tictactoe.words import counted, fixed, name_of, plain
+from tictactoe.text import counted, fixed, name_of, plain
 from widgets.drawing import svg
 from widgets.drawing.picture import Picture
 from widgets.live.screen import Screen, button, switch
@@ -137,8 +134,8 @@ class BanditView(LiveView):
                 f"{ascii_uppercase[self._last[0]]} paid {'a coin' if self._last[1] else 'nothing'}."
             )
         legend = "On top: the latest pulls. Green: the share of pulls that paid."
-        legend += f" Grey: UCB1's bonus, with c = {plain(self._c)}." * self._shows["ucb"]
-        legend += " Ticks: the true chance." * self._shows["truth"]
+        legend += f" Grey: UCB1's bonus, with c = {plain(self._c)}." if self._shows["ucb"] else ""
+        legend += " Ticks: the true chance." if self._shows["truth"] else ""
         won, pulls = counted(int(sum(bandit.totals)), "coin"), counted(sum(bandit.visits), "pull")
         notes = [f"{won} from {pulls}."]
         if self._shows["truth"]:
@@ -175,6 +172,5 @@ def bandit(
 
     `c` is for the bonus that is drawn, and goes to the strategy too if it has a `c`.
     """
-    if strategy is not None and not callable(strategy):
-        raise ValueError("a strategy is a function such as choose_arm")
+    require_function("a strategy", strategy or choose_arm, "such as choose_arm")
     return BanditView(chances, strategy, seed, c if c is None else real_number("c", c, 0, 1000))

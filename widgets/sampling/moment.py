@@ -1,18 +1,15 @@
 """One moment of a recorded MCTS run: just after one phase of one iteration."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from tictactoe.game import Board
-from tictactoe.game.players import players_of
-from tictactoe.game.state import Move, legal_moves
+from tictactoe.game.state import Move, legal_moves, players_of
 from tictactoe.sampling.bandits import ucb1_terms
 from tictactoe.sampling.mcts import Node
+from tictactoe.text import short
 from tictactoe.tracing.mcts_history import History, Round
-from tictactoe.words import short
 from widgets.drawing.glyphs import Glyphs, glyphs_for
 
 PHASES = ("Selection", "Expansion", "Simulation", "Backpropagation")

@@ -1,17 +1,15 @@
 """What each phase of MCTS has just done, in a sentence."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
-from tictactoe.words import counted, listed, short
-from widgets.live.screen import Step
+from tictactoe.text import counted, listed, short
+from widgets.live.screen import Caption
 from widgets.sampling.moment import Moment, move_name, tally_text
 
 
-def tell(moment: Moment) -> Step:
+def tell(moment: Moment) -> Caption:
     teller = (_selection, _expansion, _simulation, _backpropagation)[moment.phase]
-    return Step(moment.step, *teller(moment))
+    return Caption(moment.step, *teller(moment))
 
 
 def _selection(moment: Moment) -> tuple[str, str]:
@@ -35,7 +33,7 @@ def _selection(moment: Moment) -> tuple[str, str]:
         if child in (terms := moment.terms(parent))
     )
     why = "At each node, the player to move takes the child with the highest mean + bonus."
-    why += " The bars show the first three choices." * (len(path) > 4)
+    why += " The bars show the first three choices." if len(path) > 4 else ""
     return (
         f"{walk}. Selection stops at that node: {reason}.",
         why if is_ucb else "This path does not follow the highest mean + bonus.",

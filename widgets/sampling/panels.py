@@ -1,16 +1,13 @@
 """The pictures above an MCTS tree: the four phases, the visits, and the current phase close up."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from tictactoe.game import Board
 from tictactoe.judging.games import Game
 from tictactoe.sampling.mcts import Node
-from tictactoe.words import fixed, short
+from tictactoe.text import fixed, short, shortened
 from widgets.drawing import svg
 from widgets.drawing.boards import Grid
-from widgets.drawing.charts import shortened
 from widgets.sampling.moment import PHASES, Moment, tally_text
 
 HEIGHT, WIDTH, ROW = 156, 600, 15
@@ -136,7 +133,7 @@ def _simulation(moment: Moment) -> str:
     frames = [
         (
             Node(state, None, move),
-            moment.mover(depth + ply) + f" on {move}" * isinstance(state, Board),
+            moment.mover(depth + ply) + (f" on {move}" if isinstance(state, Board) else ""),
         )
         for ply, (state, move) in enumerate(zip(states, done.playout, strict=True))
     ]

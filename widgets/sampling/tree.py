@@ -1,7 +1,5 @@
 """Drawing an MCTS tree: the path of this iteration, and the most visited branches."""
 
-from __future__ import annotations
-
 import heapq
 from itertools import count
 from math import sqrt
@@ -77,29 +75,13 @@ def tree_picture(moment: Moment) -> Picture:
                 to, end = places[child][0], top + pitch
                 width = 1 + 10 * sqrt(moment.tally(child)[0] / all_visits)
                 style = "good-line" if child in moment.path else "trunk"
-                curve: list[str | float] = [
-                    "M",
-                    x,
-                    start + 4,
-                    "C",
-                    x,
-                    end - 6,
-                    to,
-                    start + 8,
-                    to,
-                    end,
-                ]
-                edges += svg.path(style, *curve, stroke_width=width)
+                curve = x, end - 6, to, start + 8, to, end
+                edges += svg.path(style, "M", x, start + 4, "C", *curve, stroke_width=width)
     depths = range(1, 1 + max(places[node][1] for node in present))
     for depth in depths:
         y, mover = depth * pitch + glyphs.height / 2, moment.mover(depth - 1)
-        nodes += svg.text(
-            0,
-            y - 3,
-            f"{mover} moved" if len(mover) < 4 else mover,
-            f"bold {moment.colour(depth - 1)}",
-            12,
-        )
+        label = f"{mover} moved" if len(mover) < 4 else mover
+        nodes += svg.text(0, y - 3, label, f"bold {moment.colour(depth - 1)}", 12)
         nodes += svg.text(0, y + 12, f"{mover}'s scores" if len(mover) < 4 else "moved", "soft", 11)
     width = max(x for x, _ in places.values()) + glyphs.column / 2
     height = (1 + max(depth for _, depth in places.values())) * pitch - EDGE

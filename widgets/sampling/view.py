@@ -1,24 +1,20 @@
 """The MCTS stepper."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from tictactoe.errors import BrokenGame
+from tictactoe.checks import instance_of, real_number, typed_number, whole_number
+from tictactoe.errors import BrokenGame, notify
 from tictactoe.game.state import State, require_unfinished
-from tictactoe.notices import notify
 from tictactoe.sampling.bandits import SQRT2
 from tictactoe.sampling.budget import OUT_OF_RANGE, uct_with
-from tictactoe.sampling.own_phases import STANDARD, Phases, require_phases
+from tictactoe.sampling.phases import EXAMPLE, STANDARD, Phases
+from tictactoe.text import counted
 from tictactoe.tracing.mcts_history import History
-from tictactoe.validation import real_number, typed_number, whole_number
-from tictactoe.words import counted
 from widgets.drawing import svg
 from widgets.drawing.picture import WIDEST, Picture, as_sentence, waiting
-from widgets.live.positions import position_box, typed_position
-from widgets.live.screen import Screen, button, switch, text_box
+from widgets.live.screen import Screen, button, position_box, switch, text_box, typed_position
 from widgets.live.view import LiveView
 from widgets.sampling import panels
 from widgets.sampling.moment import PHASES, Moment, move_name
@@ -121,7 +117,7 @@ class MCTSView(LiveView):
             self._shows_all = value
 
     def _notes(self) -> list[str]:
-        return [as_sentence(OUT_OF_RANGE)] * self._moment.is_out_of_range
+        return [as_sentence(OUT_OF_RANGE)] if self._moment.is_out_of_range else []
 
     def picture(self) -> Picture:
         return replace(self._picture, legend=" · ".join([LEGEND, *self._notes()]))
@@ -158,7 +154,7 @@ def show_mcts(
     require_unfinished(state)
     uct_with(c)
     whole_number("seed", seed, -(2**63), 2**63)
-    require_phases(phases)
+    instance_of("phases", phases, Phases, EXAMPLE)
     if phases.reuse is not STANDARD.reuse:
         notify("your `reuse` phase is never called here, for this view shows a single search")
     step = 4 * whole_number("iterations", iterations, 0, MOST_ITERATIONS - 1) + 1

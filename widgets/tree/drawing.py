@@ -1,13 +1,10 @@
 """Drawing a placed tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
+from tictactoe.text import shortened, text_of
 from tictactoe.tracing.outline import Outline, OutlineNode, SearchOutline, size_text
-from tictactoe.words import text_of
 from widgets.drawing import svg
-from widgets.drawing.charts import shortened
 from widgets.drawing.glyphs import Glyphs
 from widgets.tree.narration import Moments, Narration
 from widgets.tree.phrases import move_text

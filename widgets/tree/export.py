@@ -1,17 +1,15 @@
 """A tree in other forms: a Graphviz graph for people's own slides, and plain text."""
 
-from __future__ import annotations
-
 from inspect import signature
 from pathlib import Path
 from typing import Any
 
 import graphviz
 
-from tictactoe.files import write_atomically
 from tictactoe.game import Board
+from tictactoe.runtime.files import write_atomically
+from tictactoe.tracing.as_text import facts_of, state_text
 from tictactoe.tracing.outline import Outline, OutlineNode
-from tictactoe.tracing.search_text import facts_of, state_text
 from widgets.drawing.svg import printable
 from widgets.drawing.theme import PALETTE
 from widgets.tree.layout import NoGraphviz, draw, run_dot

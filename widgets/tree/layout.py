@@ -4,16 +4,15 @@ Only positions are taken from it. Its own drawing changes with the installed fon
 slab in the dark theme. Empty boxes of whole sizes give the same answer on every machine.
 """
 
-from __future__ import annotations
-
 import json
 import threading
 from collections import defaultdict
 from functools import lru_cache
+from importlib import import_module
 
 import graphviz
 
-from tictactoe.browser import portable
+from tictactoe.runtime.libraries import IN_BROWSER
 
 POINTS_PER_INCH = 72
 MOST_STRETCH = 1.25
@@ -27,9 +26,10 @@ class NoGraphviz(ImportError):
     pass
 
 
-@portable
 def draw(source: str, output_format: str, engine: str = "dot") -> bytes:
     """With the engine that pygraphviz bundles, else with one on PATH."""
+    if IN_BROWSER:
+        return str(import_module("_browser").draw(source, output_format, engine)).encode()
     try:
         import pygraphviz
     except (ImportError, OSError):

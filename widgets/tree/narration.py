@@ -9,7 +9,7 @@ from math import inf
 from tictactoe.game import Board
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import OutlineNode, SearchOutline
-from widgets.live.screen import Step
+from widgets.live.screen import Caption
 from widgets.tree.phrases import move_text, place_text, returned_text, unproved_answer
 
 
@@ -27,7 +27,7 @@ class Moments:
 class Narration:
     def __init__(self, outline: SearchOutline, root: OutlineNode) -> None:
         self.outline = outline
-        self.steps: list[Step] = []
+        self.steps: list[Caption] = []
         self.moments = {shown: Moments() for shown in root.walk()}
         # What the mover has been shown to get, at each node that is being searched.
         self._sure: dict[OutlineNode, float] = {}
@@ -45,7 +45,7 @@ class Narration:
 
     def _say(self, shown: OutlineNode, order: float, sentence: str, detail: str = "") -> int:
         self.moments[shown].focused.append(len(self.steps))
-        self.steps.append(Step(order, sentence, detail))
+        self.steps.append(Caption(order, sentence, detail))
         return len(self.steps) - 1
 
     def _tell(self, shown: OutlineNode, above: list[OutlineNode]) -> None:

@@ -1,16 +1,14 @@
 """Words for one node of a search, and for what the whole search found."""
 
-from __future__ import annotations
-
 from math import inf
 
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.checking import played
-from tictactoe.game.players import sides_of
+from tictactoe.game.state import sides_of
+from tictactoe.text import counted
 from tictactoe.tracing.comparing import Departure
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import OutlineNode, SearchOutline, size_text
-from tictactoe.words import counted
 
 
 def move_text(node: TraceNode) -> str:

@@ -1,17 +1,15 @@
 """A tree with its folds chosen and its nodes placed, ready to draw."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
 from math import inf
 
 from tictactoe.game import NumberTree
+from tictactoe.tracing.as_text import text_lines
 from tictactoe.tracing.comparing import Departure
 from tictactoe.tracing.nodes import Trace
 from tictactoe.tracing.outline import Outline, OutlineNode, Path, SearchOutline, size_text
-from tictactoe.tracing.search_text import text_lines
 from widgets.drawing.glyphs import glyphs_for
 from widgets.drawing.picture import WIDEST, Picture
 from widgets.tree.drawing import LABELS_WIDTH, TreeDrawing, text_drawing

@@ -1,7 +1,5 @@
 """The live tree: step through a search, fold its branches, change its position or move order."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,23 +9,21 @@ from typing import Any, NoReturn
 
 import graphviz
 
-from tictactoe.errors import BrokenGame, TooLarge, quote
-from tictactoe.files import write_atomically
+from tictactoe.checks import require_function, whole_number
+from tictactoe.errors import BrokenGame, TooLarge, notify
 from tictactoe.game import Board, State
 from tictactoe.game.checking import require_hashable
-from tictactoe.game.reordering import Order
 from tictactoe.game.state import require_state
-from tictactoe.notebook_display import notebook_shell
-from tictactoe.notices import notify
+from tictactoe.game.wrappers import Order
+from tictactoe.runtime.files import write_atomically
+from tictactoe.runtime.notebook import notebook_shell
 from tictactoe.search import centre_first, order_moves, trace, with_order
+from tictactoe.text import listed, name_of, quote
 from tictactoe.tracing.comparing import first_departure
 from tictactoe.tracing.outline import GameOutline, SearchOutline
-from tictactoe.tracing.reading import MAX_NODES, MOST_TRACED
-from tictactoe.validation import require_functions, whole_number
-from tictactoe.words import listed, name_of
+from tictactoe.tracing.trace import MAX_NODES, MOST_TRACED
 from widgets.drawing.picture import Picture, waiting
-from widgets.live.positions import position_box, typed_position
-from widgets.live.screen import Control, Screen, button, menu
+from widgets.live.screen import Control, Screen, button, menu, position_box, typed_position
 from widgets.live.view import LiveView
 from widgets.tree import export
 from widgets.tree.scene import Scene
@@ -212,8 +208,9 @@ def show_tree(
         whole_number("step", step, 0, 1_000_000)
     whole_number("max_nodes", max_nodes, 1, MOST_TRACED)
     require_state(state)
-    optional = {"order": order, "compare_with": compare_with}
-    require_functions(search=search, **{k: f for k, f in optional.items() if f is not None})
+    for name, function in {"search": search, "order": order, "compare_with": compare_with}.items():
+        if function is not None or name == "search":
+            require_function(name, function)
     try:
         return TreeView(partial(_search_scene, search, compare_with, max_nodes), state, order, step)
     except (TooLarge, BrokenGame):

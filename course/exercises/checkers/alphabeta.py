@@ -1,7 +1,5 @@
 """Lesson 03: alpha-beta, by its values and by its work."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,17 +16,16 @@ from course.exercises.mistakes import Bug, Function, Mistake, Waste
 from course.exercises.readings import SHORTER_FORM, in_either_form
 from course.exercises.spying import Visits, spy_on
 from course.exercises.trial import Trial
+from tictactoe.checks import further_parameters, is_number
 from tictactoe.game import Board, NumberTree
 from tictactoe.judging import solve
-from tictactoe.plug_ins import further_parameters
 from tictactoe.search import count_nodes, trace
 from tictactoe.search.alphabeta import alphabeta
 from tictactoe.search.minimax import negamax
+from tictactoe.text import listed
 from tictactoe.tracing.comparing import first_departure
 from tictactoe.tracing.conventions import WINDOW_NAMES
 from tictactoe.tracing.outline import SearchOutline
-from tictactoe.validation import is_number
-from tictactoe.words import listed
 from widgets.tree.scene import Scene
 
 Window = Callable[[float, float], tuple[float, float]]

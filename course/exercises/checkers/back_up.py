@@ -1,14 +1,12 @@
 """Lesson 02: backing values up by hand."""
 
-from __future__ import annotations
-
 from course.exercises.comparing import agrees
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import NumberTree, positions
 from tictactoe.search.minimax import max_value, min_value
-from tictactoe.words import listed
+from tictactoe.text import listed
 
 TREE = NumberTree([[[4, 7], [9, 2]], [[6, 1], [3, 5]]])
 

@@ -1,7 +1,5 @@
 """Lesson 06: backpropagation."""
 
-from __future__ import annotations
-
 from itertools import product
 from random import Random
 

@@ -1,7 +1,5 @@
 """Lesson 08: beating a given table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache, wraps
 

@@ -1,7 +1,5 @@
 """Lesson 02: from values to a move."""
 
-from __future__ import annotations
-
 from course.exercises.common.bugs import NO_MINUS
 from course.exercises.common.values import VALUE_BELOW, optimal_moves
 from course.exercises.comparing import AnyOf, alone, boards, compare

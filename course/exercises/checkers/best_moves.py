@@ -1,7 +1,5 @@
 """Lesson 03: honest ties at the root."""
 
-from __future__ import annotations
-
 from math import inf
 
 from course.exercises.common.bugs import NO_MINUS

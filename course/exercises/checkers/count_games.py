@@ -1,7 +1,5 @@
 """Lesson 01: counting the games from a position."""
 
-from __future__ import annotations
-
 from functools import cache, partial
 
 from course.exercises.comparing import alone, boards, compare

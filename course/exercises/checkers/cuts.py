@@ -1,15 +1,13 @@
 """Lesson 03: marking the cuts by hand."""
 
-from __future__ import annotations
-
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
+from tictactoe.checks import is_number
 from tictactoe.game import NumberTree, positions
 from tictactoe.search import trace
 from tictactoe.search.alphabeta import alphabeta
-from tictactoe.validation import is_number
-from tictactoe.words import listed
+from tictactoe.text import listed
 
 TREE = NumberTree([[[5, 6], [7, 4]], [[3, 2], [9, 8]], [[10, 1], [11, 12]]])
 

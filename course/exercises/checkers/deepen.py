@@ -1,7 +1,5 @@
 """Lesson 04: iterative deepening."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from course.exercises.comparing import agrees

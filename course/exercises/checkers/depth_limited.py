@@ -1,7 +1,5 @@
 """Lesson 04: alpha-beta with a horizon."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf

@@ -1,14 +1,12 @@
 """Lesson 09: a board as numbers."""
 
-from __future__ import annotations
-
 from course.exercises.comparing import agrees, boards
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.neural.dqn import encode
-from widgets.learning.stills import show_encoding
+from widgets.drawing.scores import show_encoding
 
 WRONG_ORDER = Bug("the flags are in another order", "Square by square, and for each: empty, X, O.")
 WRONG_TURN = Bug("the turn is missing or wrong", "The last number is 1 if X is to move, else -1.")

@@ -1,7 +1,5 @@
 """Lesson 07: ε-greedy."""
 
-from __future__ import annotations
-
 from collections import Counter
 from random import Random
 

@@ -1,7 +1,5 @@
 """Lesson 06: expansion."""
 
-from __future__ import annotations
-
 from random import Random
 
 from course.exercises.common.bugs import EXPANDS_THE_END, NEVER_PLAYED

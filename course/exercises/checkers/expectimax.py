@@ -1,7 +1,5 @@
 """Lesson 04: expectimax."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import product
 from statistics import fmean

@@ -1,7 +1,5 @@
 """Lesson 12: the bug hunt."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 

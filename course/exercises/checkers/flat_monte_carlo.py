@@ -1,7 +1,5 @@
 """Lesson 05: flat Monte Carlo."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import Any
 

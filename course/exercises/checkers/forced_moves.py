@@ -1,7 +1,5 @@
 """Lesson 10: forced moves."""
 
-from __future__ import annotations
-
 from course.exercises.common.bugs import BLOCKS_FIRST, ONE_MARK
 from course.exercises.comparing import boards
 from course.exercises.evidence import written

@@ -1,7 +1,5 @@
 """Lesson 10: a win test on bits."""
 
-from __future__ import annotations
-
 from course.exercises.comparing import compare
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial

@@ -1,7 +1,5 @@
 """Lesson 09: the masked target for a batch."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Callable
 from functools import partial

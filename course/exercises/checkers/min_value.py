@@ -1,7 +1,5 @@
 """Lesson 02: Max and Min as two functions."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from course.exercises.common.bugs import MOVES_TWICE, OUTCOME_SIGN

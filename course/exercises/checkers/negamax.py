@@ -1,7 +1,5 @@
 """Lesson 02: negamax."""
 
-from __future__ import annotations
-
 from course.exercises.common.bugs import NO_MINUS
 from course.exercises.common.values import VALUE_BELOW, Negamax
 from course.exercises.comparing import alone, boards, compare

@@ -1,7 +1,5 @@
 """Lesson 12: Nim as a state."""
 
-from __future__ import annotations
-
 from itertools import product
 
 from course.exercises.evidence import written

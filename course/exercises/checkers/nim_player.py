@@ -1,7 +1,5 @@
 """Lesson 12: a perfect Nim player."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import reduce
 from itertools import product

@@ -1,7 +1,5 @@
 """Lesson 07: the target against a fixed opponent."""
 
-from __future__ import annotations
-
 from course.exercises.common.targets import examine_target, target_bugs
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial

@@ -1,7 +1,5 @@
 """Lesson 04: the open-lines heuristic."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Lesson 03: a better move order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cache, partial
 from itertools import count

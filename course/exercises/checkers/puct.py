@@ -1,7 +1,5 @@
 """Lesson 11: the PUCT rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from math import sqrt
 from random import Random

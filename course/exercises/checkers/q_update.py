@@ -1,7 +1,5 @@
 """Lesson 07: the Q update."""
 
-from __future__ import annotations
-
 from course.exercises.comparing import compare
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial

@@ -1,7 +1,5 @@
 """Lesson 02: quick wins and slow losses."""
 
-from __future__ import annotations
-
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -12,10 +10,10 @@ from course.exercises.comparing import alone, boards, compare
 from course.exercises.evidence import with_replies
 from course.exercises.mistakes import Bug
 from course.exercises.trial import Trial
+from tictactoe.checks import is_number
 from tictactoe.game import Board
 from tictactoe.judging import solve
 from tictactoe.search.minimax import quick_negamax
-from tictactoe.validation import is_number
 
 
 def _signed_by_turn(plus: str, draw: int) -> Negamax:

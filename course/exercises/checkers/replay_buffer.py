@@ -1,7 +1,5 @@
 """Lesson 09: the replay buffer."""
 
-from __future__ import annotations
-
 from random import Random
 
 from course.exercises.common.bugs import IGNORES_RNG

@@ -1,7 +1,5 @@
 """Lesson 06: keeping the tree between moves."""
 
-from __future__ import annotations
-
 from random import Random
 
 from course.exercises.common.trees import MIDDLE, grown_tree

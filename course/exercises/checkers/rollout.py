@@ -1,7 +1,5 @@
 """Lesson 05: one random game."""
 
-from __future__ import annotations
-
 from course.exercises.common.playouts import NOT_RANDOM, ROLLOUT_HINTS, check_playouts
 from course.exercises.mistakes import Mistake
 from course.exercises.trial import Trial

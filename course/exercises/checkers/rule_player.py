@@ -1,7 +1,5 @@
 """Lesson 01: the five-rule player."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

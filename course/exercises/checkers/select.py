@@ -1,7 +1,5 @@
 """Lesson 06: selection."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

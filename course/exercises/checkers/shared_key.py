@@ -1,7 +1,5 @@
 """Lesson 08: filing a move under symmetry."""
 
-from __future__ import annotations
-
 from course.exercises.common.bugs import NOT_TURNED, UNMAPPED_MOVE
 from course.exercises.comparing import boards, compare
 from course.exercises.mistakes import Bug

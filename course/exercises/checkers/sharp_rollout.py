@@ -1,7 +1,5 @@
 """Lesson 06: a rollout that takes its wins."""
 
-from __future__ import annotations
-
 from random import Random
 
 from course.exercises.common.playouts import ROLLOUT_HINTS, check_playouts

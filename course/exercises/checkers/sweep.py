@@ -1,7 +1,5 @@
 """Lesson 07: a sweep of value iteration."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from random import Random
 from statistics import fmean

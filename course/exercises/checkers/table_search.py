@@ -1,7 +1,5 @@
 """Lesson 10: a table of bounds."""
 
-from __future__ import annotations
-
 from functools import cache
 from itertools import product
 from typing import Any
@@ -11,11 +9,11 @@ from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Waste
 from course.exercises.readings import misreading
 from course.exercises.trial import Trial
+from tictactoe.checks import is_number
 from tictactoe.game import Board
 from tictactoe.judging import solve
 from tictactoe.search import count_nodes
 from tictactoe.search.transposition import table_search
-from tictactoe.validation import is_number
 
 CACHED_BOUND = Bug(
     "a bound cached as exact",

@@ -1,7 +1,5 @@
 """Lesson 09: one training step."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from copy import deepcopy

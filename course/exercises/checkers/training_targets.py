@@ -1,7 +1,5 @@
 """Lesson 11: what one game teaches."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from random import Random
 

@@ -1,7 +1,5 @@
 """Lesson 11: augmentation."""
 
-from __future__ import annotations
-
 from course.exercises.common.bugs import NOT_TURNED, UNMAPPED_MOVE
 from course.exercises.comparing import boards, compare
 from course.exercises.trial import Trial

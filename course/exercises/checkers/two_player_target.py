@@ -1,7 +1,5 @@
 """Lesson 08: the target in self-play."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from course.exercises.common.bugs import ADDS_THEIRS

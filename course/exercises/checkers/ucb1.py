@@ -1,7 +1,5 @@
 """Lesson 05: the UCB1 formula."""
 
-from __future__ import annotations
-
 from math import inf, log, sqrt
 
 from course.exercises.comparing import compare

@@ -1,7 +1,5 @@
 """Lesson 06: UCB1 as a selection rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from course.exercises.common.trees import LATE, MIDDLE, children_picture, grown_tree

@@ -1,7 +1,5 @@
 """Lesson 01: who has filled a line."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A batch of steps, and comparing tensors."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import torch

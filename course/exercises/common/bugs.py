@@ -1,7 +1,5 @@
 """Bugs that several exercises name. Each exercise adds its own wrong versions."""
 
-from __future__ import annotations
-
 from course.exercises.mistakes import Bug
 
 WRONG_WINDOW = Bug(

@@ -1,7 +1,5 @@
 """Checking a function that plays random games, with no verdict left to luck."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -14,7 +12,8 @@ from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.trial import Trial
 from tictactoe.game import Board, winning_squares
-from tictactoe.tracing.mcts_history import Watched, where_it_ended
+from tictactoe.game.wrappers import Watched
+from tictactoe.tracing.mcts_history import where_it_ended
 
 
 @cache
@@ -82,7 +81,7 @@ def check_playouts(trial: Trial, takes_wins: bool = False) -> Counter[int]:
 
     def played(board: Board, seed: int) -> tuple[int, ...]:
         made: list[Watched] = []
-        score = trial(Watched(board, made), Random(seed))
+        score = trial(Watched(board, made.append), Random(seed))
         # It may stop as soon as only one result is left.
         winner, *others = _winners((end := where_it_ended(made)).inner, takes_wins)
         if others:

@@ -1,7 +1,5 @@
 """Cases and wrong versions for the one-player and the two-player target."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from random import Random
@@ -14,7 +12,7 @@ from course.exercises.mistakes import Bug, Function
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.learning import QTable, Step
-from tictactoe.words import signed
+from tictactoe.text import signed
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture
 

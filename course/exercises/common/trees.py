@@ -1,7 +1,5 @@
 """Small MCTS trees for a learner's phase to work on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from random import Random
 

@@ -1,7 +1,5 @@
 """Right and wrong values of positions, for the exercises on minimax."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache

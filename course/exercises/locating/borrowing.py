@@ -1,7 +1,5 @@
 """Edits that put a piece of our solution into an answer, in the answer's own variables."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """All the small edits of a program, the likeliest first."""
 
-from __future__ import annotations
-
 import ast
 from typing import Any
 

@@ -1,7 +1,5 @@
 """From a wrong answer to a lead: the search, its guards, and what can be said when it fails."""
 
-from __future__ import annotations
-
 import ast
 import difflib
 import random
@@ -21,7 +19,7 @@ from course.exercises.locating.searching import MOST_LINES, Search
 from course.exercises.locating.syntax import Edit, names_in, set_in
 from course.exercises.mistakes import Bug, Function, Mistake
 from tictactoe.errors import Stopped, explain
-from tictactoe.guard import backstop
+from tictactoe.runtime.guard import backstop
 
 # Of CPU time. The tries and their steps are counted, so this is only a backstop.
 MOST_SECONDS = 60

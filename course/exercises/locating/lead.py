@@ -1,7 +1,5 @@
 """What the search found out about a wrong answer, and how a verdict shows it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """How much nearer to our solution an edit brings an answer, whatever its variables are called."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """What it says about a mistake that some kind of edit mends it. No nudge gives the answer."""
 
-from __future__ import annotations
-
 from course.exercises.mistakes import Bug
 
 SIGN = "Think about the sign here. Whose value is it, and which way should it count?"

@@ -1,7 +1,5 @@
 """Checking thousands of edited copies of an answer, quickly and with a budget of steps."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 import random

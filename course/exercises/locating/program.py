@@ -17,8 +17,8 @@ from typing import Any
 from course.exercises.locating.lead import Row
 from course.exercises.locating.syntax import names_in, set_in
 from course.exercises.mistakes import Function
-from tictactoe.notebook_display import notebook_shell
-from tictactoe.words import listed
+from tictactoe.runtime.notebook import notebook_shell
+from tictactoe.text import listed
 
 FILE_NAME = "<edited copy>"
 # Line n of the k-th cell is numbered k × SPAN + n in the tree, so that no two lines share a number.

@@ -1,7 +1,5 @@
 """Edits of a block of statements: moving one, dropping one, or changing what kind it is."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from typing import Any

@@ -17,10 +17,10 @@ from course.exercises.locating.probe import OutOfSteps, Probe
 from course.exercises.locating.program import Program
 from course.exercises.mistakes import Function
 from course.exercises.trial import Raised
+from tictactoe.checks import is_number
 from tictactoe.game import Board
 from tictactoe.game.state import unwrap
-from tictactoe.validation import is_number
-from tictactoe.words import listed
+from tictactoe.text import listed
 from widgets.drawing.boards import situation
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture

@@ -1,7 +1,5 @@
 """Edits of one expression."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +18,7 @@ from course.exercises.locating.syntax import (
     written_at,
 )
 from course.exercises.mistakes import Bug
-from tictactoe.validation import is_number
+from tictactoe.checks import is_number
 
 # Each rule is a cost, a meaning, patterns, and what may take their place. In the last, V is any
 # of the function's variables.

@@ -1,7 +1,5 @@
 """The search for one edit, or two, with which an answer passes its check."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar

@@ -1,7 +1,5 @@
 """Editing a syntax tree without changing it, and patterns to match against it."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

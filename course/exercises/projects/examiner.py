@@ -1,7 +1,5 @@
 """What the four projects' checks share: asking an answer, and showing where it went wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from random import Random
@@ -16,8 +14,8 @@ from tictactoe.agents.base import legal
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.state import Move
 from tictactoe.judging.games import Game
-from tictactoe.judging.retrograde import all_values
-from tictactoe.words import in_a_line, listed
+from tictactoe.solving.retrograde import all_values
+from tictactoe.text import in_a_line, listed
 from widgets.drawing.galleries import captioned, gallery
 
 # A check sees behaviour only. So a Mistake says what was measured, and its Bug, which is shown as

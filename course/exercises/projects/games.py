@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from tictactoe.words import counted
+from tictactoe.text import counted
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """What the checks of the two learning projects share: training an answer, and asking its agent."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +11,7 @@ from tictactoe.agents.base import Player
 from tictactoe.game import Board
 from tictactoe.game.state import Move
 from tictactoe.judging.report_card import ReportCard, audit
-from tictactoe.words import counted
+from tictactoe.text import counted
 
 FEW_GAMES = 20
 # Nine positions in each game, in eight turned forms.

@@ -4,8 +4,6 @@ The first half trains on one endgame. Timid settings see little even of that, so
 only what its own games have shown many times over.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import cache, cached_property, partial
 from typing import Any
@@ -29,8 +27,8 @@ from course.exercises.projects.learners import (
 from course.exercises.projects.quizzes import OFTEN, on_what_it_met, on_what_it_never_met
 from course.exercises.trial import Trial
 from tictactoe.game import Board
-from tictactoe.neural.threads import one_thread
-from tictactoe.words import percent
+from tictactoe.neural.network_trainer import one_thread
+from tictactoe.text import percent
 
 ENDGAME = Board.parse("XO./O.X/...")
 GAMES = 2000

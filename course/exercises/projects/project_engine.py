@@ -1,7 +1,5 @@
 """The stages of the Connect Four engine project."""
 
-from __future__ import annotations
-
 import tomllib
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,7 @@ from tictactoe.agents.base import Player
 from tictactoe.agents.specs import make_agent
 from tictactoe.game import Board
 from tictactoe.judging.games import Game, play_game
-from tictactoe.words import counted, percent
+from tictactoe.text import counted, percent
 
 POSITIONS: dict[str, dict[str, list[int]]] = tomllib.loads(
     Path(__file__).with_name("connect_four.toml").read_text(encoding="utf-8")

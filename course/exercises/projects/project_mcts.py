@@ -1,7 +1,5 @@
 """The stages of the MCTS project."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from course.exercises.mistakes import Bug, Mistake
@@ -19,8 +17,8 @@ from course.exercises.projects.watching import Overspent
 from tictactoe.game import Board, Nim, NumberTree
 from tictactoe.game.state import Move
 from tictactoe.judging.games import Game
-from tictactoe.judging.report_card import exact_values
-from tictactoe.judging.retrograde import all_values
+from tictactoe.judging.judge import judge_from
+from tictactoe.solving.retrograde import all_values
 
 # One iteration has room for a playout of 40 moves that looks at each of its options and replies.
 PLAYS_AN_ITERATION = 1000
@@ -150,7 +148,7 @@ class MCTSExaminer(Examiner):
 
     def _solves(self, states: list[Any], iterations: int, bug: Bug) -> None:
         for state in states:
-            values = exact_values(Board()) if isinstance(state, Board) else all_values(state)
+            values = judge_from(Board()).values if isinstance(state, Board) else all_values(state)
             if (move := self.move(state, iterations)) not in best_moves(state, values):
                 raise blunder(state, move, bug, f"It had {iterations:,} iterations.")
 

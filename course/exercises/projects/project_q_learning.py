@@ -1,7 +1,5 @@
 """The stages of the Q-learning project."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import cached_property
 from random import Random
@@ -18,7 +16,7 @@ from course.exercises.projects.learners import (
 from tictactoe.game import Board, Nim, NumberTree
 from tictactoe.judging.games import Game
 from tictactoe.judging.report_card import ReportCard
-from tictactoe.words import counted
+from tictactoe.text import counted
 
 TREE_GAMES = 3000
 LONG_RUN = 20_000

@@ -8,8 +8,8 @@ from functools import cache
 from course.exercises.projects.examiner import best_moves
 from course.exercises.projects.learners import Trained
 from tictactoe.game import Board, positions
-from tictactoe.judging.report_card import exact_values
-from tictactoe.words import counted
+from tictactoe.judging.judge import judge_from
+from tictactoe.text import counted
 
 # A move that was played so many times has shown what it leads to.
 OFTEN = 6
@@ -34,7 +34,7 @@ class Quiz:
 
 
 def blunders_in(board: Board) -> list[int]:
-    best = best_moves(board, exact_values(Board()))
+    best = best_moves(board, judge_from(Board()).values)
     return [move for move in board.moves if move not in best]
 
 
@@ -65,4 +65,4 @@ def on_what_it_met(trained: Trained, start: Board) -> tuple[Quiz, Quiz, Quiz]:
 
 def on_what_it_never_met(trained: Trained) -> Quiz:
     met = trained.met
-    return Quiz.of(trained, {b: blunders_in(b) for b in exact_values(Board()) if b not in met})
+    return Quiz.of(trained, {b: blunders_in(b) for b in judge_from(Board()).values if b not in met})

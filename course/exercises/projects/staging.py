@@ -1,7 +1,5 @@
 """Taking a project through its stages."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,7 +9,7 @@ from course.exercises.mistakes import Mistake
 from course.exercises.projects.examiner import Examiner, Stage
 from course.exercises.trial import Trial
 from tictactoe.errors import Stopped
-from tictactoe.guard import backstop
+from tictactoe.runtime.guard import backstop
 
 # Of CPU time. Stages count nodes and games, so this is only for endless code: it is over five times
 # what the slowest right answer takes on a slow machine.

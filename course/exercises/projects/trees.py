@@ -1,7 +1,5 @@
 """Tiny number trees, on which each fault of a search or a table shows by itself."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from itertools import permutations
 from typing import Any

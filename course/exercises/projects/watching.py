@@ -1,7 +1,5 @@
 """Seeing which moves an answer plays, on the very states that it was given."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,0 +1,74 @@
+"""The one door to the plain algorithms. Their own files, and their recursion, have no checks."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial, wraps
+from math import inf
+from typing import Any, TypeVar, cast
+
+from tictactoe.checks import Function, whole_number
+from tictactoe.game.checking import require_comparable, searching, vetted_heuristic
+from tictactoe.game.size import LONGEST_GAME, require_searchable
+from tictactoe.game.state import require_unfinished
+from tictactoe.text import quote
+
+Algorithm = TypeVar("Algorithm", bound=Function)
+# A call's arguments, by name.
+Arguments = dict[str, Any]
+
+MOST_ITERATIONS = 10_000_000
+MOST_GAMES = 1_000_000_000
+
+
+def _having(member: str, wanted: str, value: object) -> object:
+    if not hasattr(value, member):
+        raise ValueError(f"{wanted}, not {quote(value)}")
+    return value
+
+
+# A name means the same in every algorithm.
+CHECKS: dict[str, Function] = {
+    "depth": partial(whole_number, "depth", least=0, most=LONGEST_GAME),
+    "iterations": partial(whole_number, "iterations", least=1, most=MOST_ITERATIONS),
+    "games": partial(whole_number, "games", least=1, most=MOST_GAMES),
+    "seed": partial(whole_number, "seed", least=0, most=2**63),
+    "rng": partial(_having, "choice", "rng must be like random.Random(0)"),
+    "table": partial(_having, "get", "the table is a dict, such as {}"),
+    "heuristic": vetted_heuristic,
+}
+
+
+def with_checks(
+    algorithm: Algorithm,
+    growth: float | None = None,
+    within: Callable[[Arguments], AbstractContextManager[object]] = nullcontext,
+) -> Algorithm:
+    """`algorithm(state, ...)`, with its game and its arguments checked.
+
+    Given its tree's `growth`, it refuses a game that is too large. The call is made `within` a
+    context, which may check or replace the arguments.
+    """
+    signature, name = inspect.signature(algorithm), algorithm.__name__
+    first = next(iter(signature.parameters))
+
+    @wraps(algorithm)
+    def entry(*arguments: Any, **options: Any) -> Any:
+        given = signature.bind(*arguments, **options).arguments
+        given |= {key: CHECKS[key](value) for key, value in given.items() if key in CHECKS}
+        if "iterations" in given or "games" in given:
+            require_unfinished(given[first])
+        if growth:
+            depth, depth_helps = given.get("depth", inf), name != "count_games"
+            require_searchable(name, given[first], growth, depth, depth_helps=depth_helps)
+        with searching(given[first]) as given[first], within(given):
+            return algorithm(**given)
+
+    return cast(Algorithm, entry)
+
+
+@contextmanager
+def knowing_positions_again(given: Arguments) -> Iterator[None]:
+    """For a learner that keeps a table."""
+    require_comparable(given["start"])
+    yield

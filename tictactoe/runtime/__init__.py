@@ -1,0 +1,1 @@
+"""What surrounds a call: a notebook, a browser, a guard against endless code, and the disk."""

@@ -1,0 +1,85 @@
+"""Playing on a board, and going through the game once it is over."""
+
+from functools import partial
+
+from tictactoe.game.board import Board
+from tictactoe.judging.games import LosingMove
+from widgets.drawing.picture import Picture
+from widgets.games import drawing
+from widgets.games.replay import post_mortem, steps_of
+from widgets.games.view import AnyGameView
+from widgets.live.screen import Screen, button, menu
+
+
+class BoardView(AnyGameView):
+    _fatal: LosingMove | None = None
+    _remark = ""
+
+    @property
+    def board(self) -> Board:
+        """The position now on the board."""
+        board: Board = self._table.state
+        return board
+
+    def _carry_on(self) -> None:
+        super()._carry_on()
+        self._fatal, self._remark = None, ""
+        if self.board.winner:
+            self._in_background(partial(post_mortem, self._table.game), self._keep_post_mortem)
+
+    def _keep_post_mortem(self, found: tuple[LosingMove | None, str]) -> None:
+        self._fatal, self._remark = found
+
+    def _on_square(self, square: str) -> None:
+        self._choose(partial(drawing.aimed_at, self.board, int(square)))
+
+    def _on_retry(self, _: None) -> None:
+        if self._fatal:
+            self._table.rewind(self._fatal.index)
+        self._carry_on()
+
+    def _on_first(self, mark: str) -> None:
+        self._table.new_game(mark)
+        self._carry_on()
+
+    def _who(self, mark: str) -> str:
+        return name if (name := self._table.name(mark)) == mark else f"{name} ({mark})"
+
+    def _notes(self) -> list[str]:
+        notes = [self._tally(), *self._about_scores(self.board.to_move)]
+        if not self._table.game.moves and self._table.humans:
+            what = "column" if self.board.rules.gravity else "square"
+            notes.append(f"Click a {what}. With no mouse, press Shift+Tab from the cell below.")
+        return [*notes, self._remark] if self._remark else notes
+
+    def _screen(self) -> Screen:
+        table, board, game = self._table, self.board, self._table.game
+        ended, grid = board.outcome is not None, drawing.large_grid(board)
+        body = drawing.history(game, self._fatal) if ended else drawing.position(game, self._scores)
+        is_inviting = not (table.is_over or table.agent_to_move)
+        body += drawing.hotspots(grid, board, self._scores, is_inviting)
+        starts = [menu("first", "Starts", "XO", game.start.to_move)]
+        buttons = self._buttons()
+        if self._fatal and board.to_move in table.humans:
+            buttons.append(button("retry", "Retry that move"))
+        title = self._status(f"Your move. You are {board.to_move}.")
+        return Screen(
+            Picture(title, body, grid.width, grid.height, description=str(board)),
+            self._settings(
+                {"X": "X", "O": "O"}, *(starts if game.start.empties == board.rules.size else [])
+            ),
+            buttons,
+            notes=self._notes(),
+            problem=self._forfeit(),
+            stays_open=self._is_only_scoring,
+            steps=steps_of(game, self._fatal) if ended else [],
+            story=str(game),
+            stamp=repr(board),
+            beside=True,
+        )
+
+    def picture(self) -> Picture:
+        table, grid = self._table, drawing.large_grid(self.board)
+        title = f"{table.seats['X']} (X) against {table.seats['O']} (O)."
+        body = drawing.position(table.game)
+        return Picture(title, body, grid.width, grid.height, description=str(self.board))

@@ -1,0 +1,83 @@
+"""`play`: who sits where, and which view suits the game."""
+
+from collections.abc import Iterable
+
+from tictactoe.agents.base import Player
+from tictactoe.agents.specs import as_player, make_agent
+from tictactoe.errors import notify
+from tictactoe.game.board import OTHER, Board
+from tictactoe.game.state import OUTCOME_TOO_SOON, State, require_state
+from tictactoe.runtime.libraries import has
+from tictactoe.text import name_of, quote
+from widgets.games.board_view import BoardView
+from widgets.games.seating import HUMAN, Seating
+from widgets.games.view import AnyGameView
+
+ANY_GAME_SIDES = {"X": "X", "O": "O", "FIRST": "X", "SECOND": "O"}
+
+
+def _strongest_quick_spec(state: State) -> str:
+    if not isinstance(state, Board):
+        return "mcts:1000"
+    size, choices = state.rules.size, state.rules.columns if state.rules.gravity else 0
+    depth = 6 if (choices or size) <= 16 else 4 if size <= 49 else 2
+    return "alphabeta" if size <= 12 else f"alphabeta:{depth}"
+
+
+def _mark_for(side: str | None, state: State) -> str:
+    wanted = str(side).strip().upper()
+    if not isinstance(state, Board):
+        if side is not None and wanted not in ANY_GAME_SIDES:
+            notify(f"`side` is 'first' or 'second' in this game, so {quote(side)} has no effect")
+        return ANY_GAME_SIDES.get(wanted, "X")
+    if side is not None and wanted not in OTHER:
+        raise ValueError(f"side must be 'X' or 'O', not {quote(side)}")
+    return state.to_move if side is None else wanted
+
+
+def play(
+    opponent: str | Player = "alphabeta",
+    board: State | None = None,
+    *,
+    player: str | Player = HUMAN,
+    side: str | None = None,
+    others: Iterable[str | Player] | None = None,
+    scores: bool = False,
+    seed: int | None = None,
+) -> AnyGameView:
+    """A board on which `player` meets `opponent`. Each is a spec, a function, or "human".
+
+    `player` takes `side`: "X" or "O", or in another game "first" or "second". By default it is the
+    side to move. `others` are the rest of the agents in the menus. `scores` starts with each move's
+    score shown. `seed` is for the agents that are given as specs.
+    """
+    board = Board() if board is None else board
+    require_state(board)
+    if board.outcome == 0 and board.moves:
+        notify(f"this game is a draw already. {OUTCOME_TOO_SOON}")
+    mark, strongest = _mark_for(side, board), _strongest_quick_spec(board)
+    if others is None:
+        others = ["random", *(["rules"] if isinstance(board, Board) else []), strongest]
+    if seed is not None and not isinstance(opponent, str):
+        notify(f"`seed` has no effect on {name_of(opponent)}: it is for agents given as specs")
+    choices: dict[str, str | Player] = {}
+
+    def offer(agent: str | Player) -> str:
+        if isinstance(agent, str) and agent.strip().lower() == HUMAN:
+            return HUMAN
+        name = name_of(as_player(agent))
+        while name in (HUMAN, "You") or choices.get(name, agent) != agent:
+            name += "′"
+        choices[name] = agent
+        return name
+
+    seats = {OTHER[mark]: offer(opponent), mark: offer(player)}
+    for agent in (
+        others if isinstance(others, Iterable) and not isinstance(others, str) else [others]
+    ):
+        offer(agent)
+    if "solver" in (opponent, player) and not has("numba"):
+        # It may be unable to make any move, and then there should be no board.
+        make_agent("solver").require_suited(board)
+    view = BoardView if isinstance(board, Board) else AnyGameView
+    return view(Seating(board, choices, seats, seed), bool(scores), strongest)
