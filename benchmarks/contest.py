@@ -45,7 +45,7 @@ def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
         download, page = lay_out(Path(scratch, "engines.zip"), files), Path(scratch, "out.html")
         options = "--out", page, "--seconds", 0.02, "--rounds", 9, "--jobs", 2
-        seconds, megabytes = time_and_memory("course.contest", download, *options)
+        seconds, megabytes = time_and_memory("course.classroom.tournament", download, *options)
         rows = rows_of(page.with_suffix(".csv"), "entrant")
     measured = f"{seconds / 60:.1f} min, in {megabytes:.0f} MB"
     yield Result("Ranking 200 engines", measured, "at most 15 min", seconds <= 900)

@@ -13,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.measuring import Result, released
-from course.web.__main__ import build
+from course.publishing.web.__main__ import build
 from tests.browser.lab import CHROMIUM, FLAGS, marks, settled, square
 from tests.browser.lite import LiteNotebook, serving
 

@@ -39,7 +39,9 @@ def _graded(scratch: Path, size: int, source: Path | None = None) -> tuple[float
             text = solved(lesson, **own).replace("def my_", f"student = {number}\\ndef my_")
             files[f"student_{number}_{number}{lesson}_homework.ipynb"] = text
     download, table = lay_out(scratch / f"{size}.zip", files), scratch / f"{size}.csv"
-    cost = time_and_memory("course.grading", download, "--csv", table, "--jobs", 2, cwd=source)
+    cost = time_and_memory(
+        "course.classroom.grading", download, "--csv", table, "--jobs", 2, cwd=source
+    )
     rows = rows_of(table, "id")
     return *cost, sum([rows[n][name] for name in WRONG] == expected[n] for n in expected)
 

@@ -12,7 +12,7 @@ from unittest.mock import patch
 import nbformat
 
 from benchmarks.measuring import Result, best_seconds, released
-from course.refresh import execute
+from course.publishing.refresh import execute
 from course.syllabus import SHIPPED, notebooks
 
 RELEASE, FIRST_THAT_TRAINS = "d6e5c21", 7

@@ -16,9 +16,9 @@ import nbformat
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measuring import Result, released
-from course.refresh import METADATA
+from course.publishing.refresh import METADATA
+from course.publishing.web.__main__ import build, build_lite
 from course.syllabus import FIRST_PAGE, notebooks
-from course.web.__main__ import build, build_lite
 from tests.browser.lab import CHROMIUM, FLAGS, square
 from tests.browser.lite import LiteNotebook, serving, student
 

@@ -66,13 +66,13 @@ def _in_environment(module: str, needs_torch: bool = True) -> Callable[[str, lis
 
 COMMANDS = {
     "test": _test,
-    "grade": _in_environment("course.grading"),
-    "autograder": _in_environment("course.grading.autograder"),
-    "tournament": _in_environment("course.contest"),
+    "grade": _in_environment("course.classroom.grading"),
+    "autograder": _in_environment("course.classroom.grading.autograder"),
+    "tournament": _in_environment("course.classroom.tournament"),
     "worksheets": _in_environment("course.drills", needs_torch=False),
-    "web": _in_environment("course.web", needs_torch=False),
-    "site": _in_environment("course.site", needs_torch=False),
-    "refresh": _in_environment("course.refresh"),
+    "web": _in_environment("course.publishing.web", needs_torch=False),
+    "site": _in_environment("course.publishing.site", needs_torch=False),
+    "refresh": _in_environment("course.publishing.refresh"),
     "measure": _in_environment("course.experiments"),
 }
 INSTALLED = "tictactoe-course"

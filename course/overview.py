@@ -1,7 +1,7 @@
 """The picture of a learner's progress that lesson 00 shows."""
 
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS
-from course.progress import Progress
+from course.notebook.progress import Progress
 from course.syllabus import TITLES
 from widgets.drawing import svg
 from widgets.drawing.picture import Picture

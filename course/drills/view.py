@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from course.drills.problems import KINDS, ringed
-from course.progress import Progress, is_kept
+from course.notebook.progress import Progress, is_kept
 from tictactoe.checks import typed_number, unknown_name, whole_number
 from tictactoe.text import listed
 from widgets.drawing import svg

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from course import markup
-from course.exercises import borrowed
+from course.exercises import solution_calls
 from course.exercises.card import Card
 from course.exercises.catalogue import exercise_named, task_named
 from course.exercises.exercise import Exercise
@@ -14,7 +13,8 @@ from course.exercises.project_verdict import ProjectVerdict, under_way
 from course.exercises.projects.staging import Project, StageResult, Watcher, run_stages
 from course.exercises.trial import Trial
 from course.exercises.verdict import Verdict
-from course.progress import Progress, is_kept
+from course.notebook import markup
+from course.notebook.progress import Progress, is_kept
 from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.notebook import notebook_shell
 from tictactoe.runtime.progress import QUIET_SECONDS
@@ -86,7 +86,7 @@ def check(name: str, function: Any, *, record: bool = True) -> Verdict:
             card.show("Interrupted.", markup.card("quiet", markup.block("Interrupted.")))
         raise
     if verdict.score:
-        verdict.remark(borrowed.warning(task, function))
+        verdict.remark(solution_calls.warning(task, function))
     if record and is_kept():
         progress = Progress()
         progress.record(name, verdict.status)
@@ -122,7 +122,7 @@ def once_written() -> Iterator[None]:
     except Exception as error:
         from IPython.display import display
 
-        from course.absent import is_passed_over
+        from course.notebook.missing_libraries import is_passed_over
 
         if is_passed_over(error):
             raise

@@ -8,10 +8,10 @@ from functools import cache
 from numbers import Integral
 from typing import Any
 
-from course.exercises import slips
+from course.exercises import python_mistakes
 from course.exercises.evidence import Case, copied, picture_of_case, told_apart
 from course.exercises.mistakes import Bug, Function
-from course.exercises.readings import misreading
+from course.exercises.other_forms import misreading
 from course.exercises.trial import Raised, Trial
 from tictactoe.checks import is_number, is_ours
 from tictactoe.errors import explain
@@ -179,7 +179,7 @@ def compare(
         sample = [case, *cases[:: max(1, len(cases) // FINGERPRINT)]]
         trial.found = mistake
         if got is None and str(wanted) in trial.printed.splitlines()[-1:]:
-            mistake.bug = slips.PRINTS
+            mistake.bug = python_mistakes.PRINTS
         else:
             mistake.bug = (
                 diagnose(trial, sample, bugs)
@@ -201,11 +201,11 @@ def _wants_a_value(cases: Sequence[Case], reference: Function) -> bool:
 
 def _slip(trial: Trial, case: Case, got: Any, wanted: Any, answers: Iterable[Any]) -> Bug | None:
     if isinstance(got, Raised):
-        return slips.slip_behind(got.error)
+        return python_mistakes.slip_behind(got.error)
     if got is None:
-        return None if None in answers else slips.RETURNS_NONE
+        return None if None in answers else python_mistakes.RETURNS_NONE
     if isinstance(got, list | tuple) and got and agrees(got[0], wanted):
-        return slips.LIST_FOR_ONE
+        return python_mistakes.LIST_FOR_ONE
     if is_number(wanted) and is_number(got) and got == got and trial.attempt(*case) != got:
-        return slips.REMEMBERS
-    return slips.ignored_argument(trial.function, len(case))
+        return python_mistakes.REMEMBERS
+    return python_mistakes.ignored_argument(trial.function, len(case))

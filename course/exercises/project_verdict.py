@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from course import markup
 from course.exercises.projects.examiner import Stage
 from course.exercises.projects.staging import PLAIN, Project, StageResult, points_of
 from course.exercises.trial import Trial
 from course.exercises.verdict import Verdict
+from course.notebook import markup
 
 FULL_MARKS = "Full marks."
 HALF_WAY = "The first five stages pass. The rest are for going further."

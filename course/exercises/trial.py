@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from course.exercises.evidence import as_given, described, picture_of_case
 from course.exercises.mistakes import Bug, Function, Mistake
-from course.exercises.slips import slip_behind
+from course.exercises.python_mistakes import slip_behind
 from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.guard import backstop, run_guarded
 from tictactoe.text import name_of

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from course import markup
 from course.exercises.card import Card
 from course.exercises.exercise import Exercise
-from course.exercises.locating.finding import locate
-from course.exercises.locating.lead import Lead
+from course.exercises.fault_finding.finding import locate
+from course.exercises.fault_finding.suspects import Lead
 from course.exercises.mistakes import Mistake, Waste
 from course.exercises.projects.staging import Project
+from course.notebook import markup
 from tictactoe.judging.games import Game
 from tictactoe.runtime.notebook import notebook_shell
 from widgets.drawing.svg import escape

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from string import ascii_lowercase
 
-from course import markup
+from course.notebook import markup
 from tictactoe.checks import unknown_name
 from widgets.drawing.picture import BLANK_LINE
 

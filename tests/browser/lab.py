@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from course.launcher.folder import copy_lessons
 from course.launcher.lab import jupyter_command, jupyter_environment
-from course.refresh import METADATA
+from course.publishing.refresh import METADATA
 from course.syllabus import SHIPPED
 
 expect.set_options(timeout=60_000)

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from course.site import export
-from course.web.tools import npm_package
+from course.publishing.site import export
+from course.publishing.web.tools import npm_package
 from tests.browser.lab import press, settled, square
 
 AXE = "axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from course.refresh import NO_PICTURE
+from course.publishing.refresh import NO_PICTURE
 from course.syllabus import notebooks
 
 # Ours. matplotlib's are PNGs, and the cell prints what they show.

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from course.site import export
+from course.publishing.site import export
 from course.syllabus import notebooks
 from tests.browser.lab import marks as live_marks
 from tests.browser.lab import settled, square

@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import expect
 
 from course.exercises.catalogue import exercise_named
-from course.progress import FILE_NAME, Progress
-from course.web.__main__ import EDITIONS
+from course.notebook.progress import FILE_NAME, Progress
+from course.publishing.web.__main__ import EDITIONS
 from tests.browser.lab import PANEL
 from tests.browser.lite import LiteNotebook, name_of, serving, student
 
@@ -229,7 +229,14 @@ def test_one_file_takes_the_work_to_a_teacher_and_to_another_computer(
         download.value.save_as(file.with_name(download.value.suggested_filename))
 
     for handed_in, names in [("class", ["Ada", "Zoë O'Neil"]), ("class/Ada.zip", ["Ada"])]:
-        command = [sys.executable, "-m", "course.grading", handed_in, "--csv", "marks.csv"]
+        command = [
+            sys.executable,
+            "-m",
+            "course.classroom.grading",
+            handed_in,
+            "--csv",
+            "marks.csv",
+        ]
         subprocess.run(command, cwd=tmp_path, check=True)
         rows = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
         assert [(row["student"], row["negamax"]) for row in rows] == [(n, "1") for n in names]

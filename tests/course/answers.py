@@ -14,7 +14,7 @@ import tictactoe.learning
 import tictactoe.neural
 import tictactoe.sampling
 import tictactoe.search
-from course.exercises import slips
+from course.exercises import python_mistakes
 from course.exercises.catalogue import exercise_named
 from course.exercises.common.targets import target_bugs
 from course.exercises.exercise import learners_name
@@ -55,7 +55,9 @@ def bugs_in(module):
     """The algorithm's bugs that a file of `course.exercises` holds, alone or in a tuple."""
     values = vars(import_module(f"course.exercises.{module}")).values()
     parts = [part for value in values for part in (value if type(value) is tuple else [value])]
-    return [part for part in parts if isinstance(part, Bug) and part is not slips.RETURNS_NONE]
+    return [
+        part for part in parts if isinstance(part, Bug) and part is not python_mistakes.RETURNS_NONE
+    ]
 
 
 SHARED_BUGS = [*bugs_in("common.bugs"), *bugs_in("common.playouts"), *target_bugs(1)]

@@ -7,9 +7,9 @@ import pytest
 
 from course.exercises import puzzle
 from course.launcher.lab import jupyter_environment
-from course.refresh import execute
+from course.notebook.tailoring import needs_of
+from course.publishing.refresh import execute
 from course.syllabus import notebooks
-from course.tailoring import needs_of
 from tictactoe.runtime.libraries import NAMES
 from widgets import play
 from widgets.display import picture_of

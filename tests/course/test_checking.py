@@ -2,8 +2,8 @@ import nbformat
 import pytest
 
 from course.exercises import Unsolved, check
+from course.publishing.refresh import execute
 from course.questions import all_questions
-from course.refresh import execute
 from tests.course.answers import edited
 from tictactoe.search import negamax
 

@@ -9,8 +9,8 @@ import pytest
 
 from course.exercises import check
 from course.exercises.catalogue import NAMES, exercise_named
-from course.exercises.locating.finding import locate
-from course.refresh import execute
+from course.exercises.fault_finding.finding import locate
+from course.publishing.refresh import execute
 from tests.course.answers import SHARED_BUGS, bugs_in, edited, function
 from tictactoe import Board, solve
 
@@ -256,7 +256,7 @@ def test_a_slow_machine_finds_the_same_line():
 
 
 def test_an_error_of_ours_is_not_swallowed(monkeypatch):
-    monkeypatch.setattr("course.exercises.locating.searching.small_edits", None)
+    monkeypatch.setattr("course.exercises.fault_finding.searching.small_edits", None)
     verdict = check("q_update", edited("q_update", "target - old", "target"), record=False)
     assert "an error in the course's own code: TypeError" in verdict.message
 

@@ -8,8 +8,8 @@ import pytest
 
 from course.drills import drill
 from course.exercises import check
+from course.notebook.progress import FILE_VARIABLE, Progress
 from course.overview import show_progress
-from course.progress import FILE_VARIABLE, Progress
 from tests.course.answers import function
 from tests.widgets.pictures import send, words
 from tictactoe.search import negamax
@@ -61,7 +61,7 @@ def test_a_place_that_cannot_be_written_is_not_fatal(file):
 
 
 def test_kernels_do_not_lose_each_others_progress(file):
-    script = "from course.progress import *; import sys; p = Progress()\n"
+    script = "from course.notebook.progress import *; import sys; p = Progress()\n"
     script += "for n in range(40): p.record(f'{sys.argv[1]}{n}', 'passed')"
     kernels = [subprocess.Popen([sys.executable, "-c", script, name]) for name in "abc"]
     assert [kernel.wait() for kernel in kernels] == [0, 0, 0] and len(Progress().statuses) == 120

@@ -9,8 +9,8 @@ from course.exercises.catalogue import PROJECTS, task_named
 from course.exercises.checking import judge
 from course.exercises.projects import staging
 from course.exercises.projects.project_engine import POSITIONS
+from course.notebook.progress import FILE_VARIABLE, Progress
 from course.overview import show_progress
-from course.progress import FILE_VARIABLE, Progress
 from tests.course.classroom import with_project
 from tests.course.project_answers import RIGHT, answer
 from tests.grading.test_marking import grade

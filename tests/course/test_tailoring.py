@@ -7,10 +7,9 @@ import re
 import nbformat
 import pytest
 
-from course.front_game import perfect_play
-from course.site import Lesson
+from course.notebook.tailoring import OWN_CODE, for_a_browser, needs_of
+from course.publishing.site import Lesson, perfect_play
 from course.syllabus import notebooks
-from course.tailoring import OWN_CODE, for_a_browser, needs_of
 from tests.oracle import brute_force
 from tictactoe import Board, Rules
 from tictactoe.runtime.libraries import NAMES

@@ -150,7 +150,11 @@ def test_an_engine_reaches_nothing(targets):
     }
     page = targets.folder / "standings.html"
     command(
-        "course.contest", lay_out(targets.folder / "class", nosy), "--out", page, env=WITH_A_KEY
+        "course.classroom.tournament",
+        lay_out(targets.folder / "class", nosy),
+        "--out",
+        page,
+        env=WITH_A_KEY,
     )
     assert targets.harm() == []
     assert rows_of(page.with_suffix(".csv"), "entrant")["ada"]["forfeits"] == "0"
@@ -241,7 +245,7 @@ def open_to_all():
 
 
 def autograder_in(folder, homework=HOMEWORK):
-    command("course.grading.autograder", homework, "--out", folder / "autograder.zip")
+    command("course.classroom.grading.autograder", homework, "--out", folder / "autograder.zip")
     with zipfile.ZipFile(folder / "autograder.zip") as archive:
         archive.extractall(folder / "source")
     (folder / "autograder.zip").unlink()
@@ -259,7 +263,14 @@ def test_an_ordinary_user_is_protected_too(open_to_all):
         for path in (own, *own.rglob("*")):
             os.chown(path, NOBODY, NOBODY)
         targets.before = targets.file.stat()
-        line = [folder / "bin/python3", "-m", "course.grading", own / "class", "--lessons", "7"]
+        line = [
+            folder / "bin/python3",
+            "-m",
+            "course.classroom.grading",
+            own / "class",
+            "--lessons",
+            "7",
+        ]
         subprocess.run(line, cwd=source, env=environment, user=NOBODY, check=True)
         assert targets.harm() == []
     assert rows_of(source / "marks.csv")["ada"]["q_update"] == "1"
@@ -282,7 +293,12 @@ def test_in_docker_another_user_keeps_the_solutions_and_results_safe(open_to_all
         f"found.append(open({str(source / 'course/cli.py')!r}, 'a'))",
     ]
     lay_out(own / "submission", {"a.ipynb": notebook(*cells, IF_NOTHING_FOUND, FORKS)})
-    line = [folder / "bin/python3", "-m", "course.grading.gradescope", "homework/homework.toml"]
+    line = [
+        folder / "bin/python3",
+        "-m",
+        "course.classroom.grading.gradescope",
+        "homework/homework.toml",
+    ]
     line += [own / "submission", results]
     subprocess.run(line, cwd=source, env=environment, preexec_fn=without(*lacked), check=True)
     assert json.loads(results.read_text())["score"] == 2.5
@@ -294,7 +310,7 @@ def test_the_autograder_writes_results_as_it_goes(tmp_path):
     sleeper = "import time\ndef my_forks(board): time.sleep(99)"
     pruned = "from math import inf\n" + answer("alphabeta")
     lay_out(tmp_path, {"submission/a.ipynb": notebook(pruned, UPDATE, sleeper), "results/x": ""})
-    line = [sys.executable, "-m", "course.grading.gradescope", "homework/homework.toml"]
+    line = [sys.executable, "-m", "course.classroom.grading.gradescope", "homework/homework.toml"]
     with psutil.Popen([*line, tmp_path / "submission", results], cwd=source) as process:
         while not (results.exists() and json.loads(results.read_text())["score"] == 4.5):
             with pytest.raises(psutil.TimeoutExpired):

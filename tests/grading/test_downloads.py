@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from course.downloads import files
-from course.downloads.students import roll_of
-from course.downloads.work import work_in
+from course.classroom.submissions import files
+from course.classroom.submissions.students import roll_of
+from course.classroom.submissions.work import work_in
 from course.syllabus import notebooks
 from tests.course.classroom import lay_out, notebook, solved
 

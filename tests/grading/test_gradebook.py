@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from course.downloads.students import Student
-from course.grading.gradebook import Gradebook
+from course.classroom.grading.gradebook import Gradebook
+from course.classroom.submissions.students import Student
 
 BOOKS = {
     "Canvas": (

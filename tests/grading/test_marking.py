@@ -13,11 +13,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course.downloads.versions import NEWEST
+from course.classroom.grading.homework import read_homework
+from course.classroom.submissions.versions import NEWEST
 from course.exercises import check
 from course.exercises.catalogue import BY_LESSON, NAMES, exercise_named
 from course.exercises.exercise import answer_name, learners_name
-from course.grading.homework import read_homework
 from course.pages import as_text
 from course.syllabus import notebooks
 from tests.course.answers import function
@@ -45,7 +45,9 @@ def my_forks(board):
 
 def grade(download, *options, status=0, **more):
     table = download.parent / "marks.csv"
-    told = command("course.grading", download, "--csv", table, *options, status=status, **more)
+    told = command(
+        "course.classroom.grading", download, "--csv", table, *options, status=status, **more
+    )
     return told if status else rows_of(table)
 
 
@@ -191,7 +193,7 @@ def test_a_week_from_canvas_and_back(tmp_path):
     )
     lay_out(tmp_path, {"export.csv": export, "submissions.zip": download})
     told = command(
-        "course.grading",
+        "course.classroom.grading",
         *f"submissions.zip --csv marks.csv --homework {HOMEWORK} --gradebook export.csv".split(),
         *("--column", "week 2"),
         cwd=tmp_path,
@@ -270,7 +272,16 @@ def test_our_own_failures_stop_the_run_before_it_starts(tmp_path):
 def test_ending_grade_ends_its_workers(tmp_path, ending, options):
     cells = "import subprocess\nsubprocess.Popen(['sleep', '99'])", "open('began', 'w')"
     lay_out(tmp_path / "class", {"ada.ipynb": notebook(*cells, "10 ** 10 ** 10", UPDATE)})
-    line = [sys.executable, "-m", "course.grading", "class", "--csv", "m.csv", "--lessons", "7"]
+    line = [
+        sys.executable,
+        "-m",
+        "course.classroom.grading",
+        "class",
+        "--csv",
+        "m.csv",
+        "--lessons",
+        "7",
+    ]
     with (
         tempfile.TemporaryDirectory() as scratch,
         subprocess.Popen(
@@ -288,7 +299,9 @@ def test_ending_grade_ends_its_workers(tmp_path, ending, options):
 
 @pytest.mark.slow
 def test_the_autograder_in_gradescopes_layout(tmp_path):
-    told = command("course.grading.autograder", HOMEWORK, "--out", tmp_path / "autograder.zip")
+    told = command(
+        "course.classroom.grading.autograder", HOMEWORK, "--out", tmp_path / "autograder.zip"
+    )
     assert all(words in told for words in ("Points: 6.5", "1 CPU and 1.5 GB", "10 minutes"))
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from course.downloads.files import File
-from course.downloads.students import roll_of
+from course.classroom.submissions.files import File
+from course.classroom.submissions.students import roll_of
 
 
 def students_in(*paths, name="download.zip"):

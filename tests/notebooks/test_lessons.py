@@ -8,8 +8,8 @@ import nbformat
 import pytest
 
 from course.exercises.catalogue import BY_LESSON, exercise_named
+from course.publishing.refresh import execute, normalise
 from course.questions import all_questions
-from course.refresh import execute, normalise
 from course.syllabus import CLONE, SHIPPED, notebooks
 from tests.course.classroom import with_project
 

@@ -1,6 +1,6 @@
 """Stopping code in a browser, where Pyodide has one thread and ■ cannot reach it.
 
-`_browser` is the JavaScript in course/web/boot.js.
+`_browser` is the JavaScript in course/publishing/web/boot.js.
 """
 
 from __future__ import annotations

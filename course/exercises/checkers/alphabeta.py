@@ -13,9 +13,9 @@ from course.exercises.common.values import VALUE_BELOW, value_for_x
 from course.exercises.comparing import Wanted, agrees, alone, boards, compare, outcome_of
 from course.exercises.evidence import Case, with_replies, written
 from course.exercises.mistakes import Bug, Function, Mistake, Waste
-from course.exercises.readings import SHORTER_FORM, in_either_form
-from course.exercises.spying import Visits, spy_on
+from course.exercises.other_forms import SHORTER_FORM, in_either_form
 from course.exercises.trial import Trial
+from course.exercises.visited_nodes import Visits, spy_on
 from tictactoe.checks import further_parameters, is_number
 from tictactoe.game import Board, NumberTree
 from tictactoe.judging import solve

@@ -8,7 +8,7 @@ from typing import Any
 from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
 from course.exercises.comparing import boards, compare
 from course.exercises.mistakes import Bug
-from course.exercises.readings import SHORTER_FORM, in_either_form, turned_for_x
+from course.exercises.other_forms import SHORTER_FORM, in_either_form, turned_for_x
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.game.size import tree_size

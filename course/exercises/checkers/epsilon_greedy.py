@@ -6,7 +6,7 @@ from random import Random
 from course.exercises.common.bugs import IGNORES_RNG, UNSEEN
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Mistake
-from course.exercises.slips import slip_behind
+from course.exercises.python_mistakes import slip_behind
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain
 from tictactoe.game import Board

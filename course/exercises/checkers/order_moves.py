@@ -7,7 +7,7 @@ from itertools import count
 from course.exercises.comparing import InAnyOrder, boards, boards_in_order
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Mistake, Waste
-from course.exercises.slips import RETURNS_NONE
+from course.exercises.python_mistakes import RETURNS_NONE
 from course.exercises.trial import Trial
 from tictactoe.game import Board, winning_squares
 from tictactoe.search import count_nodes, order_moves, with_order

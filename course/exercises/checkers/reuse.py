@@ -5,7 +5,7 @@ from random import Random
 from course.exercises.common.trees import MIDDLE, grown_tree
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug
-from course.exercises.slips import RETURNS_NONE
+from course.exercises.python_mistakes import RETURNS_NONE
 from course.exercises.trial import Trial
 from tictactoe.game import Board
 from tictactoe.sampling import Node

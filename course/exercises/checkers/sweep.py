@@ -8,7 +8,7 @@ from typing import Any
 from course.exercises.comparing import agrees, first_bug, outcome_of
 from course.exercises.evidence import picture_of_case, written
 from course.exercises.mistakes import Bug, Mistake
-from course.exercises.slips import slip_behind
+from course.exercises.python_mistakes import slip_behind
 from course.exercises.trial import Raised, Trial
 from tictactoe.errors import explain
 from tictactoe.game import Board

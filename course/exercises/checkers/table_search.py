@@ -7,7 +7,7 @@ from typing import Any
 from course.exercises.comparing import boards
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Waste
-from course.exercises.readings import misreading
+from course.exercises.other_forms import misreading
 from course.exercises.trial import Trial
 from tictactoe.checks import is_number
 from tictactoe.game import Board

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar
 
-from course.exercises import slips
+from course.exercises import python_mistakes
 from course.exercises.evidence import picture_of_case, written
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.projects.watching import Watch
@@ -72,7 +72,7 @@ class Examiner:
         except ValueError:
             self.trial.keep_printed()
             told = f"answered {written(answer)}. The legal moves are {listed(state.moves)}."
-            bug = slips.RETURNS_NONE if answer is None else NOT_A_MOVE
+            bug = python_mistakes.RETURNS_NONE if answer is None else NOT_A_MOVE
             raise Mistake(f"{place(state)}, {who} {told}", bug, picture_of_case((state,))) from None
 
 

@@ -1,0 +1,111 @@
+"""From a wrong answer to a lead: the search, its guards, and what can be said when it fails."""
+
+import ast
+import difflib
+import random
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from IPython.utils.capture import capture_output
+
+from course.exercises.exercise import Exercise, learners_name
+from course.exercises.fault_finding.probe import PASSED, Probe
+from course.exercises.fault_finding.program import FILE_NAME, Program
+from course.exercises.fault_finding.recursion import deepest_wrong_call, gives_what_ours_does
+from course.exercises.fault_finding.searching import MOST_LINES, Search
+from course.exercises.fault_finding.suspects import Lead
+from course.exercises.fault_finding.syntax import Edit, names_in, set_in
+from course.exercises.mistakes import Bug, Function, Mistake
+from tictactoe.errors import Stopped, explain
+from tictactoe.runtime.guard import backstop
+
+# Of CPU time. The tries and their steps are counted, so this is only a backstop.
+MOST_SECONDS = 60
+# An edit could turn any of these on the wrong file.
+REACHES_FILES = {"open", "os", "Path", "pathlib", "shutil", "subprocess"}
+
+STALE = (
+    "A fresh copy of your code passes. So something outside the function holds an old value: run"
+    " the cells that set what it uses, and check again."
+)
+
+
+def locate(exercise: Exercise, answer: Function, bug: Bug | None) -> Lead:
+    """`bug` is the name that the answer's behaviour has earned. The lead's own replaces it."""
+    lead = Lead(bug=bug)
+    # The answer to an exercise done by hand has no fault but its numbers.
+    if not exercise.parameters:
+        return lead
+    try:
+        program = Program(answer, [learners_name(part.__name__) for part in exercise.solution])
+    except LookupError:
+        return lead
+    if REACHES_FILES & set(names_in(program.tree)) - set(set_in(program.tree)):
+        return lead
+    probe = Probe(exercise, program)
+    try:
+        with _leaving_no_trace():
+            probe.guarded(lambda: _search(lead, exercise, probe, program), backstop(MOST_SECONDS))
+    except (Stopped, Mistake):
+        return Lead(bug=bug, remark="The search for the line took too long, and was stopped.")
+    except Exception as error:
+        told = f"The search for the line met an error in the course's own code: {explain(error)}."
+        return Lead(bug=bug, remark=told)
+    return lead
+
+
+def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> str:
+    search = Search(exercise, probe, program.tree)
+    if search.start == PASSED:
+        lead.remark, lead.bug = STALE, None
+        return ""
+    error, case, passed = probe.error, probe.arguments, list(probe.passed)
+    search.run(is_thorough=not (lead.bug and lead.bug.versions))
+    if search.mends:
+        where = "to one of them" if search.mends[1:] else "there"
+        _point(lead, program, search.mends, f"With a small change {where}, it passes.")
+        lead.change = _difference(program.tree, search.mends[0].apply())
+        lead.nudge = "" if lead.bug else str(search.mends[0].meaning)
+    elif search.steps:
+        _point(lead, program, search.steps, "With two changes, it passes.")
+        lead.change = _difference(program.tree, search.steps[-1].apply())
+    elif error:
+        frames = traceback.walk_tb(error.__traceback__)
+        if lines := [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]:
+            lead.code, lead.place = program.listing({lines[-1]}), program.place({lines[-1]})
+            lead.claim = "The error was raised there, though its cause may lie earlier."
+    elif (call := deepest_wrong_call(exercise, probe, program, case)) and gives_what_ours_does(
+        exercise, probe.build(program.tree)[program.name], passed
+    ):
+        lead.remark, lead.picture = call.words(), call.picture()
+    return ""
+
+
+def _point(lead: Lead, program: Program, edits: list[Edit], claim: str) -> None:
+    lines = list(dict.fromkeys(line for edit in edits for line in edit.lines))
+    marked = set(lines[:MOST_LINES])
+    lead.code, lead.place, lead.claim = program.listing(marked), program.place(marked), claim
+    for edit in sorted(edits, key=lambda edit: edit.cost):
+        # Different faults can behave alike, so a sure sign in the code outranks a likeness.
+        is_outranked = edit.cost > 0 and lead.bug and lead.bug.versions
+        if isinstance(edit.meaning, Bug) and not is_outranked:
+            lead.bug, lead.is_proved = edit.meaning, True
+            return
+
+
+def _difference(old: ast.Module, new: ast.Module) -> list[str]:
+    before, now = (ast.unparse(tree).splitlines() for tree in (old, new))
+    rows = list(difflib.unified_diff(before, now, n=1))[3:]
+    return ["  ⋮" if row.startswith("@@") else f"{row[0]} {row[1:]}" for row in rows]
+
+
+@contextmanager
+def _leaving_no_trace() -> Iterator[None]:
+    state = random.getstate()
+    try:
+        with warnings.catch_warnings(action="ignore"), capture_output(False, False, display=True):
+            yield
+    finally:
+        random.setstate(state)

@@ -1,0 +1,141 @@
+"""Export a front page and the lessons, as linked HTML pages that need no network."""
+
+import argparse
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from latex2mathml.converter import convert
+from nbconvert import HTMLExporter
+from pygments.formatters import HtmlFormatter
+
+from course.commands import options_of
+from course.notebook.tailoring import Cell, inert, needs_of, without
+from course.pages import page
+from course.stills import NO_PICTURE
+from course.syllabus import notebooks
+from tictactoe.game import Board, Rules
+from tictactoe.runtime.files import write_atomically
+from tictactoe.runtime.libraries import NAMES
+from tictactoe.solving.agent import SolverAgent
+from widgets.drawing.picture import Picture
+from widgets.drawing.theme import PALETTE
+
+COURSE = "Game AI, through tic-tac-toe"
+TEMPLATES = Environment(
+    loader=PackageLoader("course.publishing"),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+)
+# What a check's card and a lesson's imports say to someone who has a kernel.
+ADVICE = r" Replace <code>raise.*?cells\.|For the solution, run .*? cell\.| Run this, and read on\."
+# An output that waits for the reader's code, or for widgets.
+WAITING = f"Waiting for your function|{re.escape(NO_PICTURE)}"
+
+
+def _render(template: str, **values: object) -> str:
+    return TEMPLATES.get_template(template).render(course=COURSE, **values)
+
+
+def _pictures(cell: Cell) -> Iterable[Picture]:
+    drawn = (output.get("data", {}).get("image/svg+xml", "") for output in cell.get("outputs", []))
+    return filter(None, map(Picture.parse, drawn))
+
+
+def _bare(picture: Picture) -> Picture:
+    """Its title and legend go in the page's text, which a narrow page can wrap."""
+    return replace(inert(picture), title="", legend="", description=inert(picture).alt)
+
+
+class Lesson:
+    def __init__(self, path: Path, live: str) -> None:
+        self._notebook = notebook = nbformat.read(path, as_version=4)
+        self.page, self.cover = f"{path.stem}.html", f"{path.stem}.svg"
+        self.live = live.format(name=path.name)
+        heading, question = notebook.cells[0].source.split("\n\n")[:2]
+        self.title, self.question = heading.lstrip("# "), question.strip("*")
+        self.is_project = "Project:" in self.title
+        self.needs = {"torch", "numba"} & set().union(*map(needs_of, notebook.cells))
+        covers = [cell for cell in notebook.cells if "cover" in cell.metadata.get("tags", [])]
+        self.picture = next(each for cell in covers + notebook.cells for each in _pictures(cell))
+        notebook.cells = without(notebook.cells, ["kernel", *NAMES])
+
+    def _figure(self, cell: Cell, data: dict[str, str]) -> dict[str, str]:
+        if picture := Picture.parse(data.get("image/svg+xml", "")):
+            live = self.live if picture.footnote and not needs_of(cell) else ""
+            shown = _render("figure.html", picture=inert(picture), bare=_bare(picture), live=live)
+            return {"text/html": shown}
+        if png := data.get("image/png"):
+            titled = re.search(r'title\(\s*"([^"]+)', cell["source"])
+            return {"text/html": _render("plot.html", png=png, title=titled[1] if titled else "")}
+        return data
+
+    def body(self) -> str:
+        formulas = list[str]()
+
+        # nbconvert leaves formulas to MathJax, on the network. Browsers draw MathML by themselves.
+        def set_aside(found: re.Match[str]) -> str:
+            formulas.append(convert(found[2], display="block" if found[1] == "$$" else "inline"))
+            return f"FORMULA{len(formulas) - 1}HERE"
+
+        for cell in self._notebook.cells:
+            if cell.cell_type == "markdown":
+                text = re.sub(r"(\$\$?)([^$]+)\1", set_aside, cell.source)
+                cell.source = re.sub(r"(\]\(\d\d-[\w-]+)\.ipynb\)", r"\1.html)", text)
+            for output in (output for output in cell.get("outputs", []) if "data" in output):
+                is_waiting = re.search(WAITING, str(output.data))
+                output.data = {"text/html": ""} if is_waiting else self._figure(cell, output.data)
+        html, _ = HTMLExporter(template_name="basic").from_notebook_node(self._notebook)
+        html = re.sub(r"FORMULA(\d+)HERE", lambda found: formulas[int(found[1])], html)
+        # On a phone these scroll, so the keyboard must reach them.
+        html = re.sub(r'<(pre|table|math(?=[^>]*"block"))', r'<\1 tabindex="0"', html)
+        return re.sub(ADVICE, "", html)
+
+
+def export(folder: Path, live: str = "", prefetch: Iterable[str] = ()) -> list[Path]:
+    """`live` is where a lesson runs, given its `{name}`. The front page fetches `prefetch`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lessons = [Lesson(path, live) for path in notebooks()]
+    front = _render("front.html", lessons=lessons, game=perfect_play(), prefetch=[*prefetch])
+    pages = {"index.html": page(COURSE, front, _render("front.css", palette=PALETTE))}
+    style = _render("lesson.css", formatter=HtmlFormatter)
+    for at, lesson in enumerate(lessons):
+        _bare(lesson.picture).save(folder / lesson.cover)
+        nearby = [each for each in lessons[max(0, at - 1) : at + 2] if each is not lesson]
+        body = _render("lesson.html", lesson=lesson, nearby=nearby)
+        pages[lesson.page] = page(lesson.title, body, style)
+    for name, text in pages.items():
+        write_atomically(folder / name, text)
+    return [folder / name for name in pages]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m course site", description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path("site"), help="default: site")
+    with options_of(parser) as options:
+        pages = export(options.out)
+    print(f"Wrote {len(pages)} pages. Open {pages[0]}")
+
+
+if __name__ == "__main__":
+    main()
+
+
+def perfect_play() -> dict[str, dict[str, list[int]]]:
+    """O's best replies, and its winning line, in each position that X can lead it to."""
+    solver, replies, wins = SolverAgent("solver"), {}, {}
+    boards = [Board(Rules.in_a_row(3, 3, 3), first) for first in "XO"]
+    while boards:
+        board = boards.pop()
+        marks = str(board).replace("/", "")
+        if board.winner:
+            wins[marks] = list(board.winning_lines[0])
+        elif board.moves and board.to_move == "X":
+            boards += map(board.play, board.moves)
+        elif board.moves and marks not in replies:
+            replies[marks] = solver.choices(board)
+            boards += map(board.play, replies[marks])
+    return {"replies": replies, "wins": wins}

@@ -1,0 +1,118 @@
+"""The Python that the browser loads: Pyodide, Graphviz, the wheels, and their lock file."""
+
+import hashlib
+import io
+import json
+import shutil
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from course.publishing.web import tools
+from course.syllabus import notebooks
+
+HERE = Path(__file__).parent
+PYODIDE_FILES = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
+# These wait until a cell imports them.
+ON_DEMAND = {"numpy"}
+SHIPPED_KINDS = {".py", ".js", ".css", ".json", ".toml", ".mplstyle"}
+# The kernel insists on these. An empty jedi saves 5 MB, and leaves IPython's simpler completion.
+# The real piplite is slow to import, and has nothing to install.
+NO_PIP = rb"""async def get_transformed_code(_):
+    return "print('%pip cannot fetch packages here. numpy needs only an import.')\n"
+"""
+STAND_INS = {"jedi": {}, "piplite": {"piplite/piplite.py": b"", "piplite/cli.py": NO_PIP}}
+
+
+def _wheel(name: str, files: dict[str, bytes]) -> tuple[str, bytes]:
+    """Its version is its hash, so that no browser's cache can serve an older one."""
+    version = "0+" + hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:12]
+    about = {
+        "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
+        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "RECORD": "",
+    }
+    info = {f"{name}-{version}.dist-info/{file}": text.encode() for file, text in about.items()}
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for path, data in sorted((files | info).items()):
+            archive.writestr(zipfile.ZipInfo(path), data, zipfile.ZIP_DEFLATED)
+    return f"{name}-{version}-py3-none-any.whl", content.getvalue()
+
+
+def _course() -> tuple[str, bytes]:
+    """From the files that are running now, so a teacher's changes go in too."""
+    root = HERE.parents[2]
+    files = {
+        path.relative_to(root).as_posix(): path.read_bytes()
+        for package in ("tictactoe", "widgets", "course")
+        for path in (root / package).rglob("*")
+        if path.suffix in SHIPPED_KINDS
+    }
+    files |= {f"course/lessons/{path.name}": path.read_bytes() for path in notebooks()}
+    return _wheel("tictactoe_course", files)
+
+
+def _entry(wheel: Path) -> dict[str, Any]:
+    name, version = wheel.name.split("-")[:2]
+    return {
+        "name": name.replace("_", "-"),
+        "version": version,
+        "file_name": wheel.name,
+        "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
+        "imports": [name] if name in ON_DEMAND else [],
+        "depends": [],
+        "install_dir": "site",
+        "package_type": "package",
+        "unvendored_tests": False,
+    }
+
+
+def _lock_of(distribution: Path) -> dict[str, Any]:
+    lock: dict[str, Any] = json.loads((distribution / "pyodide-lock.json").read_bytes())
+    return lock
+
+
+def matplotlib_from(full: Path) -> dict[str, dict[str, Any]]:
+    """The lock entries of matplotlib and all that it needs, in a full Pyodide distribution."""
+    wanted = f"--pyodide needs the unpacked folder of pyodide-{tools.PYODIDE}.tar.bz2"
+    ours = _lock_of(tools.npm_package("pyodide", *tools.NPM["pyodide"]))["info"]["abi_version"]
+    try:
+        lock, names, found = _lock_of(full), ["matplotlib"], {}
+        if lock["info"]["abi_version"] != ours:
+            raise ValueError("it is for another version")
+        for name in names:
+            entry = lock["packages"][name]
+            found[name] = entry | {"file_name": (full / entry["file_name"]).resolve(strict=True)}
+            needs = (need.lower().replace("_", "-") for need in entry["depends"])
+            names += [need for need in needs if need not in names]
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise ValueError(f"{wanted}, and {str(full)!r} will not do: {error}") from None
+    return found
+
+
+def write(folder: Path, full: Path | None) -> list[str]:
+    """Returns the packages that a kernel loads as it starts."""
+    pyodide, viz = (
+        tools.npm_package(name, *tools.NPM[name]) for name in ("pyodide", "@viz-js/viz")
+    )
+    extensions = tools.builder() / "share/jupyter/labextensions"
+    own = (extensions / "@jupyterlite/pyodide-kernel-extension/static/pypi").glob("*.whl")
+    borrowed = matplotlib_from(full) if full else {}
+    folder.mkdir(parents=True)
+    for path in (
+        *(pyodide / name for name in PYODIDE_FILES),
+        viz / "dist/viz.js",
+        HERE / "boot.js",
+        *tools.kernel_wheels(),
+        *(wheel for wheel in own if not wheel.name.startswith(("widgetsnbextension", "piplite"))),
+    ):
+        # Some hosts have no type for .mjs, and a browser refuses a module that comes without one.
+        shutil.copy(path, folder / path.name.replace(".mjs", ".js"))
+    for name, content in (_course(), *(_wheel(*each) for each in STAND_INS.items())):
+        (folder / name).write_bytes(content)
+    packages = {entry["name"]: entry for entry in map(_entry, sorted(folder.glob("*.whl")))}
+    for name, entry in borrowed.items():
+        borrowed[name] = entry | {"file_name": Path(shutil.copy(entry["file_name"], folder)).name}
+    lock = {"info": _lock_of(pyodide)["info"], "packages": packages | borrowed}
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
+    return [name for name in packages if name not in ON_DEMAND]
