@@ -32,9 +32,14 @@ NAMES = [name for name in _ALL if name not in PROJECTS]
 TEACHERS: dict[str, Exercise] = {}
 
 
+def module_of(name: str) -> str:
+    """The module that defines one of the course's exercises or projects."""
+    return f"course.exercises.{'projects' if name in PROJECTS else 'checkers'}.{name}"
+
+
 def task_named(name: str) -> Exercise | Project:
     if isinstance(name, str) and name in PROJECTS:
-        return Project(name, import_module(f"course.exercises.projects.{name}").EXAMINER)
+        return Project(name, import_module(module_of(name)).EXAMINER)
     return exercise_named(name)
 
 
@@ -51,6 +56,6 @@ def exercise_named(name: str) -> Exercise:
             " lesson lists the plain algorithm"
         )
     # Imported late, for lesson 09's need torch, which takes seconds and which some machines lack.
-    checker = vars(import_module(f"course.exercises.checkers.{name}"))
+    checker = vars(import_module(module_of(name)))
     given = {f.name: checker[f.name.upper()] for f in fields(Exercise) if f.name.upper() in checker}
     return Exercise(name, checker["examine"], **given)
