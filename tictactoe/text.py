@@ -28,7 +28,7 @@ def squares(numbers: Iterable[int], joiner: str = "and") -> str:
     return f"square{'s' if len(numbers) > 1 and joiner == 'and' else ''} {listed(numbers, joiner)}"
 
 
-def name_of(function: Any) -> str:
+def name_of(function: object) -> str:
     while isinstance(function, partial):
         function = function.func
     name = getattr(function, "name", None) or getattr(function, "__name__", "")
@@ -74,7 +74,7 @@ def short(value: float) -> str:
     return plain(rounded(value))
 
 
-def text_of(state: Any) -> str:
+def text_of(state: object) -> str:
     """A state as its own `__str__` or `__repr__` writes it, or else its fields, one to a line."""
     kind: Any = type(state)
     if not (text := str(state)).startswith((f"{kind.__qualname__}(", f"{kind.__name__}(", "<")):
@@ -88,5 +88,5 @@ def text_of(state: Any) -> str:
     )
 
 
-def in_a_line(state: Any) -> str:
+def in_a_line(state: object) -> str:
     return " / ".join(text_of(state).splitlines())

@@ -4,11 +4,9 @@ import ast
 import inspect
 import re
 import textwrap
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from tictactoe.checks import is_ours
+from tictactoe.checks import Function, is_ours
 from tictactoe.text import listed, quote
 
 
@@ -27,7 +25,7 @@ class Listing:
         return self.source
 
 
-def source_of(function: Callable[..., Any]) -> str:
+def source_of(function: Function) -> str:
     """Without its annotations, which a learner's copy would have to import."""
     try:
         source = textwrap.dedent(inspect.getsource(function)).strip()
@@ -56,7 +54,7 @@ def _without_annotations(source: str) -> str:
     return re.sub(r"(?m)^(\s+[\w.]+): [\w\[\], |]+ = ", r"\1 = ", "\n".join(lines))
 
 
-def show_code(*functions: Callable[..., Any]) -> Listing:
+def show_code(*functions: Function) -> Listing:
     """The source of one or more functions, highlighted."""
     files = {f"{each.__module__.replace('.', '/')}.py": None for each in filter(is_ours, functions)}
     return Listing("\n\n\n".join(map(source_of, functions)), tuple(files))

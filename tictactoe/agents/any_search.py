@@ -6,7 +6,7 @@ from typing import Any
 from tictactoe.agents.base import Scores, TieKnowingAgent
 from tictactoe.checks import is_ours, require_function
 from tictactoe.errors import notify
-from tictactoe.game.state import Move, State, require_unfinished, unwrap
+from tictactoe.game.state import AnyState, Move, State, require_unfinished, unwrap
 from tictactoe.text import name_of, signed
 from tictactoe.tracing.return_values import WHAT_WE_NEED, Reading, move_values, own_move, reading_of
 
@@ -18,7 +18,7 @@ class SearchAgent(TieKnowingAgent):
     returns a move instead, it plays that.
     """
 
-    def __init__(self, search: Callable[[Any], Any], seed: int | None = None) -> None:
+    def __init__(self, search: Callable[[AnyState], Any], seed: int | None = None) -> None:
         require_function("a search", search, "such as negamax")
         super().__init__(name_of(search), seed)
         self._search, self._has_doubted = search, False

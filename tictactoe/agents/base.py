@@ -3,17 +3,16 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from tictactoe.checks import is_ours
 from tictactoe.errors import BrokenGame, IllegalMove
 from tictactoe.game.board import OTHER, Board
-from tictactoe.game.state import Move, State, legal_moves, require_unfinished, unwrap
+from tictactoe.game.state import AnyState, Move, State, legal_moves, require_unfinished, unwrap
 from tictactoe.text import in_a_line, quote, rounded, signed
 
-Player = Callable[[Any], Move]
+Player = Callable[[AnyState], Move]
 # From a state, the Q-value of each move that has one.
-Row = Callable[[Any], dict[Move, float]]
+Row = Callable[[AnyState], dict[Move, float]]
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ class TieKnowingAgent(Agent):
         require_unfinished(state)
         return list(self._choices(state))
 
-    def _choices(self, state: Any) -> Sequence[Move]:
+    def _choices(self, state: State) -> Sequence[Move]:
         return self.scores(state).best
 
     def __call__(self, state: State) -> Move:

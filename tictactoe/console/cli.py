@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 from tictactoe.agents.specs import LEARNERS
-from tictactoe.checks import typed_number, unknown_name
+from tictactoe.checks import Function, typed_number, unknown_name
 from tictactoe.console import contests, menus, playing, studying, terminal, training
 from tictactoe.console.notation import read_rules
 from tictactoe.solving.solver import NODES
@@ -95,7 +95,7 @@ def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
 WHOLE, REAL = (_typed(partial(typed_number, kind, "this")) for kind in (int, float))
 
 
-def _common(parser: Parser, run: Callable[..., Any], json: bool = False) -> Parser:
+def _common(parser: Parser, run: Function, json: bool = False) -> Parser:
     parser.set_defaults(run=run)
     games = "3x3 (the default), 5x5:4, 3x4:line or connect4"
     parser.add_argument("--rules", type=_typed(read_rules), help=games)

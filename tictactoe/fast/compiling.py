@@ -13,6 +13,10 @@ from numba.core import event
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
+# To numba, a numpy array and an unsigned 64-bit number. Its types are not mypy's.
+Array = Any
+Bits = Any
+
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Without the GIL, so that a notebook's widgets answer while it runs."""

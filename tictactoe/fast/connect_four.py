@@ -12,12 +12,12 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import compress
 from threading import Thread
-from typing import Any
 
 import numpy as np
 
 from tictactoe.checks import whole_number
 from tictactoe.fast.compiling import (
+    Array,
     announcing,
     bare_helper,
     bare_kernel,
@@ -116,12 +116,12 @@ def _key(mine: int, taken: int) -> int:
 
 
 @bare_helper
-def _slot(table: Any, key: int) -> int:
+def _slot(table: Array, key: int) -> int:
     return (key * 0x1E3779B97F4A7C15 >> 32 ^ key >> 25) & len(table) - 2
 
 
 @bare_helper
-def _bounds(table: Any, key: int) -> tuple[int, int]:
+def _bounds(table: Array, key: int) -> tuple[int, int]:
     """An entry is a key, six bits for the work behind it, and two for each bound."""
     slot = _slot(table, key)
     for entry in (table[slot], table[slot + 1]):
@@ -131,7 +131,7 @@ def _bounds(table: Any, key: int) -> tuple[int, int]:
 
 
 @bare_helper
-def _store(table: Any, key: int, lower: int, upper: int, nodes: int) -> None:
+def _store(table: Array, key: int, lower: int, upper: int, nodes: int) -> None:
     """Of a pair of slots, the first keeps what cost most, and the second what came last."""
     work = 0
     while nodes >> work:
@@ -146,7 +146,7 @@ def _store(table: Any, key: int, lower: int, upper: int, nodes: int) -> None:
 
 
 @bare_kernel
-def _reaches(mine: int, taken: int, danger: int, goal: int, table: Any, notes: Any) -> int:
+def _reaches(mine: int, taken: int, danger: int, goal: int, table: Array, notes: Array) -> int:
     """Can the mover, who has no win at once, get `goal`? That is 1 for a win, or 0 for a draw."""
     if notes[NODES] >= notes[LIMIT]:
         return UNFINISHED
@@ -210,7 +210,7 @@ def _ready() -> None:
         _reaches(0, 0, 0, 1, np.zeros(2, np.int64), np.zeros(LISTS, np.int64))
 
 
-def _watched(search: Callable[[], int], notes: Any, progress: Callable[[int], None]) -> int:
+def _watched(search: Callable[[], int], notes: Array, progress: Callable[[int], None]) -> int:
     """A long batch runs in a thread, so that this one is free to report, and to hear Ctrl-C."""
     answers: list[int] = []
     worker = Thread(target=lambda: answers.append(search()), daemon=True)

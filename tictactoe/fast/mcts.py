@@ -2,11 +2,10 @@
 
 from functools import cache, lru_cache
 from time import monotonic
-from typing import Any
 
 import numpy as np
 
-from tictactoe.fast.compiling import announcing, helper, kernel
+from tictactoe.fast.compiling import Array, Bits, announcing, helper, kernel
 from tictactoe.game.board import Board
 from tictactoe.game.rules import Rules
 
@@ -32,7 +31,7 @@ SQUARES_A_TIMED_BATCH = 10_000
 
 
 @helper
-def _below(state: Any, limit: int) -> tuple[Any, int]:
+def _below(state: Bits, limit: int) -> tuple[Bits, int]:
     """xorshift64: the next state, and a number below `limit`."""
     state ^= state << np.uint64(13)
     state ^= state >> np.uint64(7)
@@ -42,16 +41,16 @@ def _below(state: Any, limit: int) -> tuple[Any, int]:
 
 @kernel
 def _iterate(
-    nodes: Any,
+    nodes: Array,
     used: int,
     iterations: int,
     c: float,
-    dice: Any,
-    root_free: Any,
-    root_missing: Any,
-    starts: Any,
-    through: Any,
-    above: Any,
+    dice: Array,
+    root_free: Array,
+    root_missing: Array,
+    starts: Array,
+    through: Array,
+    above: Array,
 ) -> int:
     """`free` lists the legal cells. `missing` is what each side lacks on each line."""
     free, missing = np.empty(len(above), np.int16), root_missing.copy()
@@ -122,7 +121,7 @@ def _iterate(
 
 
 @lru_cache(maxsize=8)
-def _tables(rules: Rules) -> tuple[Any, Any, Any]:
+def _tables(rules: Rules) -> tuple[Array, Array, Array]:
     """Which lines pass through each cell, and which cell each one makes playable."""
     through: list[list[int]] = [[] for _ in rules.squares]
     for index, line in enumerate(rules.lines):

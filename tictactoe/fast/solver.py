@@ -9,7 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from tictactoe.fast.compiling import announcing, bit_count, helper, kernel, trailing_zeros
+from tictactoe.fast.compiling import (
+    Array,
+    Bits,
+    announcing,
+    bit_count,
+    helper,
+    kernel,
+    trailing_zeros,
+)
 from tictactoe.game.board import Board
 
 # 17 bytes each, so 143 MB.
@@ -35,7 +43,7 @@ FRAME = np.dtype(
 
 
 @helper
-def _turned(marks: Any, image: Any) -> Any:
+def _turned(marks: Bits, image: Array) -> Bits:
     result = ZERO
     while marks:
         result |= image[trailing_zeros(marks)]
@@ -45,7 +53,7 @@ def _turned(marks: Any, image: Any) -> Any:
 
 @helper
 def _open(
-    attacker: Any, defender: Any, attacking: bool, game: Any, weights: Any, moves: Any
+    attacker: Bits, defender: Bits, attacking: bool, game: Any, weights: Array, moves: Array
 ) -> tuple[int, int]:
     """Settle a position at a glance, or list its moves, the best first: (verdict, count)."""
     lines, everywhere, fall, halves = game
@@ -102,15 +110,15 @@ def _open(
 
 @kernel
 def _prove(
-    stack: Any,
-    moves: Any,
+    stack: Array,
+    moves: Array,
     depth: int,
     attacks_first: bool,
     nodes: int,
     game: Any,
-    images: Any,
-    keys: Any,
-    verdicts: Any,
+    images: Array,
+    keys: Array,
+    verdicts: Array,
 ) -> tuple[int, int, int]:
     """Go on from the unopened frame at `depth`. Returns (verdict, depth, nodes left)."""
     weights = np.empty(64)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tictactoe.checks import Function, is_ours, vetted
 from tictactoe.errors import BrokenGame
-from tictactoe.game.state import Move, Wrapper, legal_moves, require_state, unwrap
+from tictactoe.game.state import AnyState, Move, State, Wrapper, legal_moves, require_state, unwrap
 from tictactoe.text import quote, text_of
 
 # A game that lasts longer is taken to be endless.
@@ -18,7 +18,7 @@ MOST_PLIES = 10_000
 LARGEST_GUESS = 1e15
 
 
-def never_ends(state: Any) -> BrokenGame:
+def never_ends(state: State) -> BrokenGame:
     return BrokenGame(
         f"this game never ends: {type(unwrap(state)).__name__}.outcome is still None after"
         f" {MOST_PLIES:,} moves. Does play change the state, and can a position come round again?"
@@ -30,7 +30,7 @@ class Checked(Wrapper):
 
     __slots__ = ("moves", "outcome", "_plies")
 
-    def __init__(self, inner: Any, plies: int = 0) -> None:
+    def __init__(self, inner: State, plies: int = 0) -> None:
         self.inner, self._plies = inner, plies
         self.moves, self.outcome = legal_moves(inner), inner.outcome
 
@@ -61,7 +61,7 @@ class Checked(Wrapper):
         return hash(self.inner)
 
 
-def checked(state: Any) -> Any:
+def checked(state: State) -> AnyState:
     """Our own games need no check, and keep their speed."""
     if isinstance(state, Checked) or (is_ours(unwrap(state)) and hasattr(state, "play")):
         return state
@@ -69,16 +69,16 @@ def checked(state: Any) -> Any:
     return Checked(state)
 
 
-def unchecked(state: Any) -> Any:
+def unchecked(state: object) -> AnyState:
     return state.inner if type(state) is Checked else state
 
 
-def played(state: Any, move: Move) -> Any:
+def played(state: State, move: Move) -> AnyState:
     """The state after a move, with the game's part in it checked."""
     return unchecked(checked(state).play(move))
 
 
-def require_hashable(state: Any) -> None:
+def require_hashable(state: State) -> None:
     try:
         hash(state)
     except TypeError as error:
@@ -88,7 +88,7 @@ def require_hashable(state: Any) -> None:
         ) from None
 
 
-def require_hashable_moves(state: Any) -> None:
+def require_hashable_moves(state: State) -> None:
     moves = () if is_ours(inner := unwrap(state)) else legal_moves(inner)
     try:
         hash(moves)
@@ -100,7 +100,7 @@ def require_hashable_moves(state: Any) -> None:
 
 
 @contextmanager
-def searching(state: Any) -> Iterator[Any]:
+def searching(state: State) -> Iterator[AnyState]:
     """A checked state for a recursive search, which a game that goes in circles would overflow."""
     try:
         yield checked(state)
@@ -115,7 +115,7 @@ def searching(state: Any) -> Iterator[Any]:
 class _OnOwnStates:
     heuristic: Function
 
-    def __call__(self, state: Any) -> Any:
+    def __call__(self, state: State) -> Any:
         return max(-LARGEST_GUESS, min(self.heuristic(unchecked(state)), LARGEST_GUESS))
 
 
@@ -124,7 +124,7 @@ def vetted_heuristic(heuristic: Function) -> Function:
     return heuristic if is_ours(heuristic) else _OnOwnStates(vetted(heuristic, "heuristic"))
 
 
-def require_comparable(state: Any) -> None:
+def require_comparable(state: State) -> None:
     """For anything that must know a position when it meets it again."""
     require_hashable(state)
     require_hashable_moves(state)

@@ -1,14 +1,14 @@
 """Counting a game's positions, and the ways it can go."""
 
 from math import inf
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
 from tictactoe.game.checking import require_hashable
-from tictactoe.game.state import State, legal_moves, require_state
+from tictactoe.game.state import AnyState, State, legal_moves, require_state
 
-AnyState = TypeVar("AnyState", bound=State)
+SameState = TypeVar("SameState", bound=State)
 
 MOST_POSITIONS = 200_000
 
@@ -20,12 +20,12 @@ def count_games(state: State) -> int:
     return sum(count_games(state.play(move)) for move in state.moves)
 
 
-def positions(start: AnyState) -> list[AnyState]:
+def positions(start: SameState) -> list[SameState]:
     """Every position that can be reached from `start`, once each, the earliest first."""
     return game_graph(start)[0]
 
 
-def game_graph(start: State, most_moves: float = inf) -> tuple[list[Any], list[list[int]]]:
+def game_graph(start: State, most_moves: float = inf) -> tuple[list[AnyState], list[list[int]]]:
     """The positions, and for each the indices of those that its moves lead to."""
     require_state(start)
     require_hashable(start)

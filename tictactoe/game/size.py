@@ -3,7 +3,6 @@
 import random
 from functools import lru_cache
 from math import inf
-from typing import Any
 
 from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
@@ -49,7 +48,7 @@ def tree_size(state: State, depth: float = inf) -> tuple[float, bool]:
 
 
 @lru_cache(maxsize=100_000, typed=True)
-def _counted(state: Any, depth: float) -> int:
+def _counted(state: State, depth: float) -> int:
     moves = legal_moves(state) if depth > 0 else ()
     return 1 + sum(_counted(state.play(move), depth - 1) for move in moves)
 

@@ -9,6 +9,8 @@ from tictactoe.errors import BrokenGame
 from tictactoe.text import in_a_line, quote
 
 Move = Any
+# A state whose members beyond those of State may be used, as a board's are.
+AnyState = Any
 
 OUTCOME_TOO_SOON = "Its `outcome` says so, though it has moves: until the end that must be None"
 
@@ -34,7 +36,7 @@ class Wrapper:
     """A state that stands in for another, to change or watch how a search sees it."""
 
     __slots__ = ("inner",)
-    inner: Any
+    inner: AnyState
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.inner, name)
@@ -58,13 +60,13 @@ class Wrapper:
         return str(self.inner)
 
 
-def unwrap(state: Any) -> Any:
+def unwrap(state: object) -> AnyState:
     while isinstance(state, Wrapper):
         state = state.inner
     return state
 
 
-def require_state(state: Any) -> None:
+def require_state(state: State) -> None:
     inner = unwrap(state)
     if isinstance(inner, type):
         raise ValueError(f"{inner.__name__} is a class: give a position, as {inner.__name__}(...)")
@@ -91,7 +93,7 @@ def parsing_advice(given: object) -> str:
     )
 
 
-def legal_moves(state: Any) -> tuple[Move, ...]:
+def legal_moves(state: State) -> tuple[Move, ...]:
     """None once the game is over, whatever `moves` says. Names any fault in this one state."""
 
     def fault(member: str, value: object, wanted: str) -> BrokenGame:

@@ -7,10 +7,10 @@ from typing import Any
 
 from tictactoe.checks import require_function, vetted
 from tictactoe.game.checking import MOST_PLIES, never_ends
-from tictactoe.game.state import Move, State, Wrapper, require_state, unwrap
+from tictactoe.game.state import AnyState, Move, State, Wrapper, require_state, unwrap
 from tictactoe.text import quote
 
-Order = Callable[[Any], Iterable[Move]]
+Order = Callable[[AnyState], Iterable[Move]]
 
 
 class _WithMoves(Wrapper):

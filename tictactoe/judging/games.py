@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
 
 from tictactoe.agents.base import Player, ask
 from tictactoe.agents.specs import as_player
@@ -12,7 +11,7 @@ from tictactoe.errors import TooLarge, notify
 from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked
 from tictactoe.game.counting import positions
-from tictactoe.game.state import Move, State, require_state
+from tictactoe.game.state import AnyState, Move, State, require_state
 from tictactoe.runtime.notebook import Pictured
 from tictactoe.solving.solver import quick_solver, solve
 
@@ -21,16 +20,16 @@ from tictactoe.solving.solver import quick_solver, solve
 class Game(Pictured):
     """A starting position and the moves played from it."""
 
-    start: Any
+    start: AnyState
     moves: tuple[Move, ...]
 
     @property
-    def states(self) -> list[Any]:
+    def states(self) -> list[AnyState]:
         """The start, and the state after each move."""
         return list(accumulate(self.moves, lambda at, move: at.play(move), initial=self.start))
 
     @property
-    def end(self) -> Any:
+    def end(self) -> AnyState:
         return self.states[-1]
 
     def __repr__(self) -> str:

@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tictactoe.agents.simple import RuleAgent
 from tictactoe.errors import TooLarge
 from tictactoe.game.board import Board
 from tictactoe.game.rules import Rules
-from tictactoe.game.state import Move, State, legal_moves
+from tictactoe.game.state import AnyState, Move, State, legal_moves
 from tictactoe.judging.games import Game
 from tictactoe.learning.trainer import LearntAgent
 from tictactoe.solving.retrograde import retrograde
@@ -27,7 +27,7 @@ Chance = TypeVar("Chance", float, Fraction)
 class Blunder:
     """A position in which the agent may give away the value of the game."""
 
-    board: Any
+    board: AnyState
     played: tuple[Move, ...]
     best: tuple[Move, ...]
 

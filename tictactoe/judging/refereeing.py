@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 from time import monotonic
-from typing import Any
 
 from tictactoe.agents.base import Agent, Player, ask
 from tictactoe.agents.own import is_a_file, load_player
 from tictactoe.errors import BrokenGame, IllegalMove, Stopped, explain
 from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked
-from tictactoe.game.state import Move
+from tictactoe.game.state import AnyState, Move, State
 from tictactoe.judging.games import Game
 from tictactoe.judging.remote import RemoteAgent
 from tictactoe.runtime.guard import PATIENCE_SECONDS, run_guarded
@@ -36,7 +35,7 @@ class Played:
 @dataclass(frozen=True)
 class Pairing:
     agents: tuple[str | Player, str | Player]
-    start: Any
+    start: AnyState
     seed: int
     openings: int
     seconds: float | None
@@ -106,7 +105,7 @@ class Pairing:
         return Played(tuple(moves), starter, outcome * (-1) ** (starter + len(moves)), reason)
 
 
-def seated(agent: str | Player, seat: int, start: Any) -> Player:
+def seated(agent: str | Player, seat: int, start: State) -> Player:
     if not isinstance(agent, str):
         return load_player(agent)
     # Another game may come from a notebook, and then cannot be sent to a process.

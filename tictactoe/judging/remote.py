@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import random
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tictactoe.agents.base import Agent, Player, ask
 from tictactoe.agents.own import load_player
 from tictactoe.errors import IllegalMove
 from tictactoe.game.board import Board
+from tictactoe.game.state import State
 from tictactoe.runtime.guard import PATIENCE_SECONDS
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class RemoteAgent(Agent):
         except Failed as failure:
             self.trouble = f"{self.name} {failure} as it was loaded"
 
-    def __call__(self, state: Any) -> int:
+    def __call__(self, state: State) -> int:
         from tictactoe.processes.isolation import Failed, Overran
 
         if self.trouble or not self._process:

@@ -150,7 +150,7 @@ def _suited(agent: str | Player, start: State) -> Player:
     return player
 
 
-def _varies(player: Player, boards: list[Any]) -> bool:
+def _varies(player: Player, boards: list[State]) -> bool:
     # Built-in sampling agents are slow and known to vary: the caller chooses how long to wait.
     if isinstance(player, Agent) and not isinstance(player, TieKnowingAgent):
         return False

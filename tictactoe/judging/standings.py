@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from operator import add
-from typing import Any
 
+from tictactoe.game.state import State
 from tictactoe.judging.games import Game
 from tictactoe.judging.ratings import Rating, Ratings
 from tictactoe.judging.refereeing import Played
@@ -62,7 +62,7 @@ class Match(Pictured):
     def variety(self) -> str:
         return f"about {round(self.distinct, -2):,}" if self._rarity else f"{self.distinct:,}"
 
-    def add(self, played: Played, start: Any) -> None:
+    def add(self, played: Played, start: State) -> None:
         """Count one more game. The arena calls this."""
         self.wins += played.result > 0
         self.draws += played.result == 0

@@ -43,7 +43,7 @@ class LearntAgent(GreedyAgent):
         self.rules = rules
         self.settings: Any = settings
 
-    def q_values(self, board: Any) -> dict[int, float]:
+    def q_values(self, board: State) -> dict[int, float]:
         """For every legal move."""
         return dict.fromkeys(board.moves, 0.0) | self._row(board)
 

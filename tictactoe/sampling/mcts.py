@@ -19,9 +19,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import inf, log, sqrt
 from random import Random
-from typing import Any
 
-from tictactoe.game.state import Move, State
+from tictactoe.game.state import AnyState, Move, State
 from tictactoe.sampling.rollouts import rollout
 
 
@@ -30,7 +29,7 @@ class Node:
 
     prior = 0.0  # used only in lesson 11
 
-    def __init__(self, state: Any, parent: Node | None = None, move: Move = None) -> None:
+    def __init__(self, state: AnyState, parent: Node | None = None, move: Move = None) -> None:
         self.state = state
         self.parent = parent
         self.move = move  # the move that led here from the parent

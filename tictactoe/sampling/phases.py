@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 from tictactoe.checks import instance_of, is_ours, require_function, vetted
 from tictactoe.game.checking import checked, played
-from tictactoe.game.state import State, legal_moves, unwrap
+from tictactoe.game.state import AnyState, State, legal_moves, unwrap
 from tictactoe.sampling.mcts import Node, Rule, backpropagate, expand, reuse, select, simulate
 from tictactoe.text import name_of
 
@@ -18,9 +17,9 @@ class Phases:
 
     select: Callable[[Node, Rule], Node] = select
     expand: Callable[[Node, Random], Node] = expand
-    simulate: Callable[[Any, Random], float] = simulate
+    simulate: Callable[[AnyState, Random], float] = simulate
     backpropagate: Callable[[Node, float], None] = backpropagate
-    reuse: Callable[[Node, Any], Node] = reuse
+    reuse: Callable[[Node, AnyState], Node] = reuse
 
     def __post_init__(self) -> None:
         for name, phase in vars(self).items():
@@ -55,7 +54,7 @@ def vetted_phases(phases: Phases, state: State) -> Phases:
     simulate = phases.simulate
     judge = vetted(simulate, "simulate phase", "a score")
 
-    def in_own_game(leaf: Any, rng: Random) -> float:
+    def in_own_game(leaf: State, rng: Random) -> float:
         # Someone's own simulation is shown their own states.
         start = checked(leaf)
         score: float = judge(start if judge is simulate else leaf, rng)

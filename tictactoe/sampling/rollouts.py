@@ -11,7 +11,6 @@ evaluation", IEEE TPAMI 12 (1990). Lesson 05.
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import Any
 
 from tictactoe.game.board import Board
 from tictactoe.game.checking import require_hashable, searching
@@ -57,7 +56,7 @@ def random_play_score(state: State) -> Fraction:
 
 
 @lru_cache(maxsize=200_000, typed=True)
-def _exact_mean(state: Any) -> Fraction:
+def _exact_mean(state: State) -> Fraction:
     if state.outcome is not None:
         return (1 - Fraction(state.outcome)) / 2
     means = [_exact_mean(state.play(move)) for move in legal_moves(state)]

@@ -10,15 +10,14 @@ Weighted sums of features are from Claude Shannon, "Programming a computer for p
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
 
 from tictactoe.checks import real_number
 from tictactoe.game.board import OTHER, Board, require_board
 from tictactoe.game.rules import LARGEST_SIDE, Line, Rules
-from tictactoe.game.state import unwrap
+from tictactoe.game.state import AnyState, unwrap
 from tictactoe.text import quote
 
-Heuristic = Callable[[Any], float]
+Heuristic = Callable[[AnyState], float]
 
 # Each further mark triples a line's worth.
 WEIGHTS = tuple(3**marks for marks in range(LARGEST_SIDE))

@@ -82,7 +82,7 @@ class SolverAgent(TieKnowingAgent):
         super().new_game(seed)
         vars(self).pop("_prover", None)
 
-    def _choices(self, state: Any) -> Sequence[Move]:
+    def _choices(self, state: State) -> Sequence[Move]:
         if not is_connect_four(state):
             best = self.scores(state).best
             return [move for move in best if (state.play(move).outcome or 0) < 0] or best

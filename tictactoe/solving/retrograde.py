@@ -6,12 +6,12 @@ built chess endgame tables in this way: "Retrograde analysis of certain endgames
 """
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tictactoe.errors import BrokenGame, notify
 from tictactoe.game.checking import require_comparable
 from tictactoe.game.counting import game_graph
-from tictactoe.game.state import OUTCOME_TOO_SOON, State, require_state
+from tictactoe.game.state import OUTCOME_TOO_SOON, AnyState, State, require_state
 from tictactoe.runtime.progress import OnProgress
 from tictactoe.text import in_a_line, quote
 
@@ -21,7 +21,7 @@ MOST_MOVES = 1_500_000
 
 class Solved(NamedTuple):
     # The earliest first. The other lists go by its indices.
-    states: list[Any]
+    states: list[AnyState]
     children: list[list[int]]
     # For the player to move.
     values: list[float]

@@ -1,9 +1,9 @@
 """Where one search first does something that another would not."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tictactoe.checks import Function
 from tictactoe.game.state import Move
 from tictactoe.game.wrappers import with_order
 from tictactoe.tracing.nodes import Trace, TraceNode
@@ -20,7 +20,7 @@ class Departure:
 
 
 def first_departure(
-    theirs: Trace, reference: Callable[..., Any], max_nodes: int = MAX_NODES
+    theirs: Trace, reference: Function, max_nodes: int = MAX_NODES
 ) -> Departure | None:
     """The reference follows their move order, so that another order is no departure."""
     if not theirs.is_followed:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Literal
+from typing import Literal
 
 from tictactoe.game.board import Board
-from tictactoe.game.state import Move
+from tictactoe.game.state import AnyState, Move
 from tictactoe.runtime.notebook import Pictured
 
 Bound = Literal["exact", "lower", "upper"]
@@ -54,7 +54,7 @@ Kind = Literal["searched", "finished", "horizon", "remembered", "played", "prune
 class TraceNode:
     """One state in a trace. `value` and `window` belong to the player about to move there."""
 
-    state: Any
+    state: AnyState
     move: Move
     ply: int
     kind: Kind

@@ -9,7 +9,7 @@ from tictactoe.game.board import OTHER, Board
 from tictactoe.game.checking import checked, unchecked
 from tictactoe.game.number_tree import NumberTree
 from tictactoe.game.size import LONGEST_GAME
-from tictactoe.game.state import players_of, sides_of
+from tictactoe.game.state import AnyState, State, players_of, sides_of
 
 OF_A_KIND = 3
 # Fewer for someone's own game, where they are played again from each position.
@@ -19,19 +19,19 @@ _NUMBERS = NumberTree([[_WON, _LOST], _WON, _LOST])
 
 
 class Probe(NamedTuple):
-    state: Any
+    state: AnyState
     # Whose turn it is, as `side_of` says.
     side: int
     # 1, 0 or −1, for that player.
     truth: int
 
 
-def side_of(state: Any) -> int:
+def side_of(state: State) -> int:
     """0 at the turn of X or Max, else 1. In any other game, sides count from the given state."""
     return sides_of(state).index(players_of(state)[0])
 
 
-def probes_for(state: Any) -> list[Probe]:
+def probes_for(state: State) -> list[Probe]:
     """For each side: finished games, and games that are won, drawn or lost in a move or two."""
     if isinstance(state, Board):
         is_second = (state.rules.size - state.empties) % 2
@@ -39,7 +39,7 @@ def probes_for(state: Any) -> list[Probe]:
     return _kept(_NUMBERS) if isinstance(state, NumberTree) else _found(state, OWN_GAMES)
 
 
-def truth_of(state: Any, plies: int = 2) -> int | None:
+def truth_of(state: State, plies: int = 2) -> int | None:
     """The mover's result, if so many plies settle it. A win counts only if it comes at once."""
     if (outcome := state.outcome) is not None:
         return int(outcome > 0) - int(outcome < 0)
@@ -53,11 +53,11 @@ def truth_of(state: Any, plies: int = 2) -> int | None:
 
 
 @lru_cache(maxsize=16)
-def _kept(start: Any) -> list[Probe]:
+def _kept(start: State) -> list[Probe]:
     return _found(start, GAMES)
 
 
-def _found(start: Any, games: int) -> list[Probe]:
+def _found(start: State, games: int) -> list[Probe]:
     rng, kinds = Random(0), defaultdict[Any, list[Probe]](list)
     for _ in range(games):
         line = _long_game(checked(start), rng)
@@ -82,7 +82,7 @@ def _smallest(probes: list[Probe]) -> list[Probe]:
     return sorted(unlike, key=lambda probe: len(list(probe.state.moves)))[:OF_A_KIND]
 
 
-def _long_game(start: Any, rng: Random) -> list[Any]:
+def _long_game(start: State, rng: Random) -> list[AnyState]:
     """Nobody wins who can avoid it on a board, so that little is left to search near the end."""
     line = [start]
     while line[-1].outcome is None and len(line) < LONGEST_GAME:

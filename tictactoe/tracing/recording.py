@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, is_dataclass
@@ -12,10 +12,11 @@ from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
 
+from tictactoe.checks import Function
 from tictactoe.errors import TooLarge, is_library
 from tictactoe.game.board import Board
 from tictactoe.game.size import is_too_large, require_searchable
-from tictactoe.game.state import Wrapper, unwrap
+from tictactoe.game.state import AnyState, Move, State, Wrapper, unwrap
 from tictactoe.tracing.copying import is_own_class, slots_of
 
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE
@@ -30,7 +31,7 @@ class Call:
     """One call of a function on a state, with what happened inside it."""
 
     code: CodeType | None
-    state: Any
+    state: AnyState
     arguments: dict[str, Any]
     result: Any = None
     events: list[Call | Made] = field(default_factory=list)
@@ -55,9 +56,9 @@ class Call:
 class Made:
     """A state that `play` returned."""
 
-    before: Any
-    move: Any
-    state: Any
+    before: AnyState
+    move: Move
+    state: AnyState
 
 
 def too_many(max_nodes: int) -> TooLarge:
@@ -70,7 +71,7 @@ def too_many(max_nodes: int) -> TooLarge:
 class Recorder:
     """Runs one search under a profile hook. `root` is then its tree of calls."""
 
-    def __init__(self, state: Any, max_nodes: int) -> None:
+    def __init__(self, state: State, max_nodes: int) -> None:
         self.state, self.max_nodes, self.nodes = state, max_nodes, 1
         self.root = Call(None, unwrap(state), {})
         self.kinds = Wrapper, Board if isinstance(self.root.state, Board) else type(self.root.state)
@@ -86,7 +87,7 @@ class Recorder:
         self.overflow: TooLarge | None = None
         self.made_a_cache = False
 
-    def run(self, search: Callable[..., Any]) -> Call:
+    def run(self, search: Function) -> Call:
         previous = sys.getprofile()
         sys.setprofile(self.hook)
         try:
@@ -161,7 +162,7 @@ class Recorder:
         reached = {id(state): state for state in states if (id(here), id(state)) in self.links}
         return reached.popitem()[1] if len(reached) == 1 else first
 
-    def states_among(self, things: list[Any]) -> list[Any]:
+    def states_among(self, things: list[Any]) -> list[AnyState]:
         return [unwrap(thing) for thing in things if isinstance(thing, self.kinds)]
 
     def leave(self, result: Any) -> None:

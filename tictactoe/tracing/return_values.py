@@ -12,14 +12,14 @@ from inspect import Parameter
 from itertools import permutations, product
 from typing import Any, NamedTuple
 
-from tictactoe.checks import further_parameters, is_number, is_ours, require_only_a_state
+from tictactoe.checks import Function, further_parameters, is_number, is_ours, require_only_a_state
 from tictactoe.game.checking import played, require_hashable_moves
 from tictactoe.game.state import Move, State, legal_moves, unwrap
 from tictactoe.text import name_of, quote
 from tictactoe.tracing.copying import Copier
 from tictactoe.tracing.probes import Probe, probes_for, side_of, truth_of
 
-Search = Callable[..., Any]
+Search = Function
 # For each side's turn, what turns a number into the mover's.
 Signs = tuple[int, int]
 
@@ -108,20 +108,20 @@ class Reading:
         """`search`, told whose turn it is if it needs to be."""
         return partial(search, **{self.flag[0]: self.flag[1][side % 2]}) if self.flag else search
 
-    def move_in(self, result: Any, state: Any) -> Move:
+    def move_in(self, result: Any, state: State) -> Move:
         """The legal move in a result, or None."""
         if self.move_place is None:
             return None
         return _as_move(parts_of(result).get(self.move_place), state)
 
 
-def _as_move(part: Any, state: Any) -> Move:
+def _as_move(part: Any, state: State) -> Move:
     if not isinstance(part, Hashable):
         return None
     return next((move for move in legal_moves(state) if move == part), None)
 
 
-def read(fresh: Callable[[], Search], state: Any, further: Sequence[Parameter] = ()) -> Reading:
+def read(fresh: Callable[[], Search], state: State, further: Sequence[Parameter] = ()) -> Reading:
     """`fresh` gives the search, with a place for its errors. `further` are its other arguments."""
     probes = probes_for(state)
     if (plain := _read(fresh(), probes, Reading())).wins_seen == 1:
@@ -184,11 +184,11 @@ def chance_aside(seed: int | None = 0) -> Iterator[None]:
         random.setstate(before)
 
 
-def reading_of(search: Search, state: Any) -> Reading:
+def reading_of(search: Search, state: State) -> Reading:
     """Only copies of `search` are asked, so its own counters and caches stay as they are."""
     require_only_a_state(search)
 
-    def ask(copy: Search, probe: Any, **flag: Any) -> Any:
+    def ask(copy: Search, probe: State, **flag: Any) -> Any:
         try:
             return copy(probe, **flag)
         except Exception:
@@ -201,7 +201,7 @@ def reading_of(search: Search, state: Any) -> Reading:
         return read(fresh, state, further_parameters(search))
 
 
-def own_move(search: Search, state: Any, reading: Reading) -> Move:
+def own_move(search: Search, state: State, reading: Reading) -> Move:
     """The legal move that a copy of `search` returns, or None."""
     with chance_aside(), suppress(Exception):
         copy = Copier(type(state)).copied(search)

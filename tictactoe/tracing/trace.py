@@ -7,7 +7,7 @@ from functools import partial
 from math import copysign, inf
 from typing import Any
 
-from tictactoe.checks import is_ours, require_function, whole_number
+from tictactoe.checks import Function, is_ours, require_function, whole_number
 from tictactoe.game.board import Board
 from tictactoe.game.checking import played, require_hashable
 from tictactoe.game.state import Move, State, legal_moves, require_state, unwrap
@@ -51,7 +51,7 @@ class _Lost(Exception):
     """The calls that we saw do not account for the moves that were played."""
 
 
-def trace(search: Callable[..., Any], state: State, *, max_nodes: int = MAX_NODES) -> Trace:
+def trace(search: Function, state: State, *, max_nodes: int = MAX_NODES) -> Trace:
     """Run `search(state)`, unchanged, and return the tree it explored.
 
     Any recursive function will do: negamax or max/min form, with helpers or a cache.
@@ -83,7 +83,7 @@ def trace_of_ours(name: str, negamax: Callable[..., float], state: State) -> Tra
     return replace(_Reader(recorder, Reading(Scoring()), [], False).trace(name), is_ours=True)
 
 
-def _probed(search: Callable[..., Any], start: Any) -> tuple[list[Call], bool]:
+def _probed(search: Function, start: State) -> tuple[list[Call], bool]:
     """Its runs on small positions with the same player to move, and whether it has a cache in C."""
     runs, has_cache = [], False
     with chance_aside():
@@ -233,7 +233,7 @@ class _Reader:
     def moves_played(self) -> TraceNode:
         """The tree of the calls of `play` alone, with no values."""
 
-        def bare(state: Any, move: Move, ply: int) -> TraceNode:
+        def bare(state: State, move: Move, ply: int) -> TraceNode:
             kind: Kind = "played" if state.outcome is None else "finished"
             return TraceNode(state, move, ply, kind, is_proved=False)
 
@@ -284,11 +284,11 @@ def _back_up(root: TraceNode, known: Range) -> None:
         root.value, root.bound, root.is_proved = low, "exact" if low == high else "lower", True
 
 
-def _key(state: Any, depth: float) -> tuple[Any, float]:
+def _key(state: State, depth: float) -> tuple[Any, float]:
     return state.canonical()[0] if isinstance(state, Board) else state, depth
 
 
-def _move_to(after: Any, parent: TraceNode, taken: list[Move]) -> Move:
+def _move_to(after: State, parent: TraceNode, taken: list[Move]) -> Move:
     """For a search that makes its positions some other way, or turns each before it goes on."""
     afters = [(move, played(parent.state, move)) for move in legal_moves(parent.state)]
     same = [move for move, made in afters if made == after]

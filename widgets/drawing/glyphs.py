@@ -3,11 +3,11 @@
 import math
 from random import Random
 from textwrap import wrap
-from typing import Any, Protocol
+from typing import Protocol
 
-from tictactoe.game import Board, NumberTree, State
+from tictactoe.game import Board, NumberTree
 from tictactoe.game.checking import played
-from tictactoe.game.state import legal_moves
+from tictactoe.game.state import AnyState, Move, State, legal_moves
 from tictactoe.text import plain, shortened, text_of
 from tictactoe.tracing.nodes import TraceNode
 from tictactoe.tracing.outline import EVERY_DIGIT
@@ -18,8 +18,8 @@ from widgets.drawing.boards import Grid
 class Reached(Protocol):
     """A node of any kind of tree."""
 
-    state: Any
-    move: Any
+    state: AnyState
+    move: Move
 
 
 class Glyphs:
@@ -111,7 +111,7 @@ class TextGlyphs(Glyphs):
         return svg.tag("g", "", tooltip + self.outline(node, style) + drawn)
 
 
-def _move_text(move: Any) -> str:
+def _move_text(move: Move) -> str:
     """A bare number could be taken for part of the position."""
     text = "start" if move is None else str(move)
     return f"move {text}" if 0 < len(text) <= 3 else shortened(text, 14)

@@ -1,11 +1,10 @@
 """A game drawn large, to click on or to step through: as a board, as sticks, or as text."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from tictactoe.agents.base import Scores
 from tictactoe.game import Board
-from tictactoe.game.state import Move, legal_moves
+from tictactoe.game.state import AnyState, Move, State, legal_moves
 from tictactoe.judging.games import Game, LosingMove
 from tictactoe.text import counted, shortened, text_of
 from widgets.drawing import svg
@@ -85,7 +84,7 @@ def aimed_at(board: Board, square: int) -> int:
     return square
 
 
-def has_sticks(state: Any) -> bool:
+def has_sticks(state: State) -> bool:
     """Whether it has `heaps` that fit the page, and each move is a (heap, take)."""
     heaps = getattr(state, "heaps", None)
     if not (isinstance(heaps, tuple) and 0 < len(heaps) <= MOST_HEAPS):
@@ -103,7 +102,7 @@ def taking(move: tuple[int, int]) -> str:
 def heaps_drawing(
     heaps: Sequence[int],
     at_first: Sequence[int],
-    moves: Sequence[Any],
+    moves: Sequence[Move],
     scores: Scores | None = None,
 ) -> tuple[str, float, float]:
     """Markup, width and height. A taken stick leaves a dot, and each of `moves` can be clicked."""
@@ -129,12 +128,12 @@ def heaps_drawing(
     return body, LEFT + max(*heaps, *at_first) * PITCH, len(heaps) * ROW + 2
 
 
-def deed(start: Any, move: Move) -> str:
+def deed(start: State, move: Move) -> str:
     return f"took {taking(move)}" if has_sticks(start) else f"played {move}"
 
 
 def state_drawing(
-    state: Any, start: Any, moves: Sequence[Move] = (), scores: Scores | None = None
+    state: AnyState, start: AnyState, moves: Sequence[Move] = (), scores: Scores | None = None
 ) -> tuple[str, float, float]:
     """Markup, width and height. Each of `moves` can be clicked."""
     if has_sticks(start) and has_sticks(state):

@@ -1,12 +1,10 @@
 """`replay`: stepping through a finished game, with a word on each move and the one that lost."""
 
-from typing import Any
-
 from tictactoe.agents.base import legal
 from tictactoe.errors import notify
-from tictactoe.game import Board, State, winning_squares
+from tictactoe.game import Board, winning_squares
 from tictactoe.game.checking import played
-from tictactoe.game.state import players_of, require_state
+from tictactoe.game.state import Move, State, players_of, require_state
 from tictactoe.judging.games import Game, LosingMove, TooFarBack, losing_move
 from tictactoe.judging.report_card import ReportCard
 from tictactoe.text import listed, quote, squares
@@ -55,7 +53,7 @@ class ReplayView(AnyReplayView):
 
 
 def replay(
-    game: Game | ReportCard | list[Any] | tuple[Any, ...], start: State | None = None
+    game: Game | ReportCard | list[Move] | tuple[Move, ...], start: State | None = None
 ) -> AnyReplayView | Picture:
     """Step through a game: one from `play_game`, a report card's shortest loss, or some moves.
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from tictactoe.game import Board
-from tictactoe.game.state import Move, legal_moves, players_of
+from tictactoe.game.state import Move, State, legal_moves, players_of
 from tictactoe.sampling.bandits import ucb1_terms
 from tictactoe.sampling.mcts import Node
 from tictactoe.text import short
@@ -75,7 +74,7 @@ class Moment:
         return "x" if self.mover(depth) in ("X", "Max", "First") else "o"
 
 
-def move_name(state: Any, move: Move) -> str:
+def move_name(state: State, move: Move) -> str:
     return f"square {move}" if isinstance(state, Board) else f"move {move}"
 
 

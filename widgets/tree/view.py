@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 
 import graphviz
 
-from tictactoe.checks import require_function, whole_number
+from tictactoe.checks import Function, require_function, whole_number
 from tictactoe.errors import BrokenGame, TooLarge, notify
-from tictactoe.game import Board, State
+from tictactoe.game import Board
 from tictactoe.game.checking import require_hashable
-from tictactoe.game.state import require_state
+from tictactoe.game.state import State, require_state
 from tictactoe.game.wrappers import Order
 from tictactoe.runtime.files import write_atomically
 from tictactoe.runtime.notebook import notebook_shell
@@ -28,7 +28,7 @@ from widgets.live.view import LiveView
 from widgets.tree import export
 from widgets.tree.scene import Scene
 
-Search = Callable[..., Any]
+Search = Function
 
 AS_LISTED = "first to last"
 ORDERS: dict[str, Order | None] = {AS_LISTED: None, "last to first": lambda s: s.moves[::-1]}
