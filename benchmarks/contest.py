@@ -1,7 +1,5 @@
 """Ranking 200 made-up engines on Connect Four, in nine rounds at 0.02 s a move."""
 
-from __future__ import annotations
-
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,7 +43,7 @@ def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
         download, page = lay_out(Path(scratch, "engines.zip"), files), Path(scratch, "out.html")
         options = "--out", page, "--seconds", 0.02, "--rounds", 9, "--jobs", 2
-        seconds, megabytes = time_and_memory("course.classroom.tournament", download, *options)
+        seconds, megabytes = time_and_memory("course.cli", "tournament", download, *options)
         rows = rows_of(page.with_suffix(".csv"), "entrant")
     measured = f"{seconds / 60:.1f} min, in {megabytes:.0f} MB"
     yield Result("Ranking 200 engines", measured, "at most 15 min", seconds <= 900)

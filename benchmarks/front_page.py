@@ -1,7 +1,5 @@
 """From the course's address to a first move answered, beside release d6e5c21. It needs Chromium."""
 
-from __future__ import annotations
-
 import gzip
 import subprocess
 import sys
@@ -13,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.measuring import Result, released
-from course.publishing.web.__main__ import build
+from course.publishing.web.building import build
 from tests.browser.lab import CHROMIUM, FLAGS, marks, settled, square
 from tests.browser.lite import LiteNotebook, serving
 

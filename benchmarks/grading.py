@@ -1,7 +1,5 @@
 """Grading made-up Canvas downloads of 50 and of 200 students, each with lessons 02 and 03."""
 
-from __future__ import annotations
-
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,9 +37,8 @@ def _graded(scratch: Path, size: int, source: Path | None = None) -> tuple[float
             text = solved(lesson, **own).replace("def my_", f"student = {number}\\ndef my_")
             files[f"student_{number}_{number}{lesson}_homework.ipynb"] = text
     download, table = lay_out(scratch / f"{size}.zip", files), scratch / f"{size}.csv"
-    cost = time_and_memory(
-        "course.classroom.grading", download, "--csv", table, "--jobs", 2, cwd=source
-    )
+    command = ["course.grading"] if source else ["course.cli", "grade"]
+    cost = time_and_memory(*command, download, "--csv", table, "--jobs", 2, cwd=source)
     rows = rows_of(table, "id")
     return *cost, sum([rows[n][name] for name in WRONG] == expected[n] for n in expected)
 

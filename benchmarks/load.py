@@ -1,7 +1,5 @@
 """Whether a busy machine changes a mark: the projects' answers, graded idle and under load."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys
@@ -31,9 +29,7 @@ def _graded(folder: Path, loops: int) -> tuple[dict[str, tuple[float, bool]], fl
             endless = [sys.executable, "-c", "while True: pass"]
             loop = subprocess.Popen(endless, preexec_fn=on_one_core, start_new_session=True)
             busy.callback(busy.enter_context(loop).kill)
-        command(
-            "course.classroom.grading", folder, "--csv", table, "--jobs", 1, preexec_fn=on_one_core
-        )
+        command("grade", folder, "--csv", table, "--jobs", 1, preexec_fn=on_one_core)
     rows = rows_of(table)
     marks = {name: (float(row["total"]), "stopped" in row["notes"]) for name, row in rows.items()}
     return marks, time.perf_counter() - began

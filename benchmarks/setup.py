@@ -1,7 +1,5 @@
 """From a fresh clone, with no download cache, to a board that answers in lesson 00."""
 
-from __future__ import annotations
-
 import json
 import os
 import secrets

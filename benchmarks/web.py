@@ -1,7 +1,5 @@
 """From a lesson's link to its first view answering, beside a bare kernel. It needs Chromium."""
 
-from __future__ import annotations
-
 import gzip
 import json
 import shutil
@@ -17,7 +15,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measuring import Result, released
 from course.publishing.refresh import METADATA
-from course.publishing.web.__main__ import build, build_lite
+from course.publishing.web.building import build, build_lite
 from course.syllabus import FIRST_PAGE, notebooks
 from tests.browser.lab import CHROMIUM, FLAGS, square
 from tests.browser.lite import LiteNotebook, serving, student

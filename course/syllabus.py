@@ -1,6 +1,9 @@
 """Where the lessons are, and what they are called."""
 
+import json
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent
 
@@ -31,3 +34,10 @@ TITLES = {
 
 def notebooks(folder: Path = SHIPPED) -> list[Path]:
     return sorted(folder.glob("[0-9][0-9]-*.ipynb"))
+
+
+@cache
+def shipped_cells(kind: str) -> list[dict[str, Any]]:
+    """Each with its source as one text. Read as plain JSON, for nbformat is slow to import."""
+    cells = (cell for path in notebooks() for cell in json.loads(path.read_bytes())["cells"])
+    return [c | {"source": "".join(c["source"])} for c in cells if c["cell_type"] == kind]

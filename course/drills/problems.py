@@ -12,7 +12,6 @@ from tictactoe.sampling.bandits import ucb1_terms
 from tictactoe.search import alphabeta, max_value, trace
 from tictactoe.text import fixed, listed, signed
 from tictactoe.tracing.outline import GameOutline, OutlineNode, SearchOutline
-from widgets.drawing import svg
 from widgets.drawing.galleries import captioned, gallery
 from widgets.drawing.picture import Picture
 from widgets.tree.scene import Scene
@@ -36,6 +35,9 @@ class Problem:
     # Equal for two problems only if they are the same problem.
     identity: str = ""
 
+    def picture(self, is_solved: bool, overlay: Overlay = lambda *_: "") -> Picture:
+        return self.solved if is_solved and self.solved else self.draw(overlay)
+
 
 def _tree(rng: Random, shapes: list[list[int]]) -> NumberTree:
     leaves = rng.sample(range(1, 31), 12)
@@ -58,15 +60,14 @@ def _drawn(tree: NumberTree, overlay: Overlay | None = None) -> Picture:
 def back_up(rng: Random) -> Problem:
     tree = _tree(rng, [[2, 2, 2], [3, 3], [2, 2, 3], [4, 3]])
     scene = Scene(SearchOutline(trace(max_value, tree)))
-    values = {
-        shown.node.state.name: shown.value or 0 for shown in scene.root.walk() if shown.children
-    }
-    blanks, traps = dict(sorted(values.items())), {}
+    values, traps = {}, {}
     for shown in (shown for shown in scene.root.walk() if shown.children):
         name, below = shown.node.state.name, [child.value or 0 for child in shown.children]
+        values[name] = shown.value or 0
         wish = "largest" if shown.maximises else "smallest"
         other = min(below) if shown.maximises else max(below)
         traps[name] = other, f"{name} is {shown.mover}'s, so it takes the {wish}."
+    blanks = dict(sorted(values.items()))
     return Problem(
         "Back up the values, from the leaves to A.",
         lambda _: _drawn(tree),
@@ -115,24 +116,13 @@ def selection(rng: Random) -> Problem:
         margin = first - second
 
     def draw(overlay: Overlay) -> Picture:
-        parts = [
-            captioned(n.state, f"square {n.move}: {n.total:g}/{n.visits}", 108, n.move)
-            for n in children
-        ]
-        pickable = [
-            Picture(
-                "",
-                part.body + overlay(str(child.move), 108, 108),
-                part.width,
-                part.height,
-                "",
-                part.alt,
-            )
-            for part, child in zip(parts, children, strict=True)
-        ]
-        return gallery(
-            "", pickable, "total score/visits. UCB1 = mean + c × √(ln(all visits) / visits)"
-        )
+        parts = []
+        for n in children:
+            part = captioned(n.state, f"square {n.move}: {n.total:g}/{n.visits}", 108, n.move)
+            body = part.body + overlay(str(n.move), 108, 108)
+            parts.append(Picture("", body, part.width, part.height, "", part.alt))
+        legend = "total score/visits. UCB1 = mean + c × √(ln(all visits) / visits)"
+        return gallery("", parts, legend)
 
     sums = (f"{n.move}: {fixed(m)} + {fixed(b)}" for n, (m, b) in terms.items())
     return Problem(
@@ -160,15 +150,10 @@ def update(rng: Random) -> Problem:
         table.record(after, reply, rng.randint(-9, 9) / 10)
     target = two_player_target(table, Step(board, move, 0, after), gamma)
     new, row = q_update(old, target, alpha), table.row(after)
+    labels = {reply: signed(q) for reply, q in row.items()}
     parts = [
         captioned(board, f"{board.to_move}'s Q before", 138, labels={move: signed(old)}),
-        captioned(
-            after,
-            f"{after.to_move}'s Q after {move}",
-            138,
-            move,
-            {m: signed(q) for m, q in row.items()},
-        ),
+        captioned(after, f"{after.to_move}'s Q after {move}", 138, move, labels),
     ]
     return Problem(
         f"In self-play, {board.to_move} plays {move} for a reward of 0. With α = {alpha:g} and"
@@ -184,9 +169,3 @@ def update(rng: Random) -> Problem:
 
 
 KINDS = {"back-up": back_up, "cuts": cuts, "selection": selection, "q-update": update}
-
-
-def ringed(width: float, height: float) -> str:
-    """What a picked thing looks like."""
-    frame = svg.rect(-3, -3, width + 6, height + 6, "alert-line", 6)
-    return svg.tag("g", "", frame, stroke_width=3) + svg.tag("circle", "alert", cx=width, cy=0, r=6)

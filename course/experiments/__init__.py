@@ -9,6 +9,7 @@ from tictactoe.checks import unknown_name
 __all__ = ["final_results", "learning_curves", "measured"]
 
 FOLDER = Path(__file__).parent
+STORED = sorted(path.stem for path in FOLDER.glob("*.json"))
 # These keep each seed's whole curve.
 TRAINING_RUNS = ("alphazero-generations", "dqn-blunders", "dqn-loss")
 
@@ -35,8 +36,7 @@ def learning_curves(name: str) -> dict[str, tuple[list[float], list[list[float]]
 
 
 def _stored(name: str) -> dict[str, Any]:
-    known = sorted(path.stem for path in FOLDER.glob("*.json"))
-    if name not in known:
-        raise unknown_name("experiment", name, known)
+    if name not in STORED:
+        raise unknown_name("experiment", name, STORED)
     stored: dict[str, Any] = json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
     return stored

@@ -1,13 +1,12 @@
 """Run the lessons' long experiments again, and store their results."""
 
-import argparse
 import inspect
 import json
 import os
+from argparse import Namespace
 from collections.abc import Callable
 from statistics import fmean
 
-from course.commands import options_of
 from course.experiments import FOLDER, TRAINING_RUNS, Curves, connect_four, dqn, mcts, strength
 from tictactoe.checks import unknown_name
 from tictactoe.processes.isolation import in_processes
@@ -54,16 +53,9 @@ def rebuild(name: str) -> None:
     write_atomically(FOLDER / f"{name}.json", json.dumps(content, ensure_ascii=False) + "\n")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m course measure", description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)} (default: all)")
-    with options_of(parser) as options:
-        for name in set(options.names) - set(NAMES):
-            raise unknown_name("experiment", name, NAMES)
-        for name in options.names or NAMES:
-            print(f"Measuring {name}, which takes a few minutes", flush=True)
-            SOLVED[name]() if name in SOLVED else rebuild(name)
-
-
-if __name__ == "__main__":
-    main()
+def measure(options: Namespace) -> None:
+    for name in set(options.names) - set(NAMES):
+        raise unknown_name("experiment", name, NAMES)
+    for name in options.names or NAMES:
+        print(f"Measuring {name}, which takes a few minutes", flush=True)
+        SOLVED[name]() if name in SOLVED else rebuild(name)

@@ -45,10 +45,8 @@ def generations(seed: int) -> Curves:
     for games, agent in trainer.stages.items():
         alone = searched = 0
         for board in unlike_positions():
-            priors, bad = (
-                agent.preferences([board])[0],
-                {m for m in board.moves if -values[board.play(m)] < values[board]},
-            )
+            priors = agent.preferences([board])[0]
+            bad = {m for m in board.moves if -values[board.play(m)] < values[board]}
             alone += max(priors, key=priors.__getitem__) in bad
             searched += bool(bad.intersection(agent.choices(board)))
         curves["network alone"][games], curves["with search"][games] = alone, searched

@@ -26,11 +26,14 @@ class SetupFailed(Exception):
     pass
 
 
+def python_of(venv: Path) -> Path:
+    return venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
 def ensure(clone: Path, for_development: bool = False) -> Path:
     """The Python of a .venv that has everything, except perhaps what `finish` adds."""
     venv = clone / ".venv"
-    python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    stamp = venv / STAMP
+    python, stamp = python_of(venv), venv / STAMP
     enough = {recipe(clone, True), recipe(clone, for_development)}
     if python.exists() and stamp.is_file() and stamp.read_text(errors="replace") in enough:
         return python

@@ -82,7 +82,9 @@ def uv_settings() -> tuple[Command, dict[str, str]]:
 def install_course(for_development: bool) -> None:
     clone, (options, variables) = VENV.parent, uv_settings()
     project = tomllib.loads((clone / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needs = project["dependencies"] + project["optional-dependencies"]["dev"] * for_development
+    needs = project["dependencies"]
+    if for_development:
+        needs += project["optional-dependencies"]["dev"]
     # Torch is left out, so that the installer neither replaces it nor insists on it.
     others = [need for need in needs if not need.startswith("torch")]
     with _our_turn():

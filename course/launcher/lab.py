@@ -31,8 +31,6 @@ def jupyter_environment() -> dict[str, str]:
 
 def run(command: list[str], folder: Path | None = None) -> int:
     """Become `command` where the system allows it, so that Ctrl-C and signals reach it directly."""
-    # Otherwise a "python3" kernel installed for the user would hide the one that has the course.
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     if folder:
         os.chdir(folder)
     if os.name == "posix":

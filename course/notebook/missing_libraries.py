@@ -1,31 +1,23 @@
 """Letting a lesson run to its end where PyTorch, numba or matplotlib is missing.
 
-Each statement of a cell runs inside `Absences.statement`. One that fails for want of a library is
-passed over, and so are later ones that need what it would have made. The cell then shows the
-result that was shipped with it.
+Each statement of a cell runs inside `MissingLibraries.statement`. One that fails for want of a
+library is passed over, and so are later ones that need what it would have made. The cell then shows
+the result that was shipped with it.
 """
 
 import ast
 import builtins
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 from IPython.display import clear_output, display
 
-from course.notebook.tailoring import Cell, excuse, stored_result
-from course.syllabus import notebooks
+from course.notebook.tailoring import excuse, stored_result
+from course.syllabus import shipped_cells
 from tictactoe.runtime.libraries import NAMES, has
 from tictactoe.runtime.notebook import notebook_shell
-
-
-@cache
-def _shipped() -> dict[str, Cell]:
-    cells = (cell for path in notebooks() for cell in json.loads(path.read_bytes())["cells"])
-    return {"".join(cell["source"]).strip(): cell for cell in cells if "outputs" in cell}
 
 
 def _bound_by(statement: ast.stmt) -> list[str]:
@@ -40,7 +32,7 @@ def _bound_by(statement: ast.stmt) -> list[str]:
     return names
 
 
-class Absences(ast.NodeTransformer):
+class MissingLibraries(ast.NodeTransformer):
     def __init__(self, shell: Any) -> None:
         self._shell = shell
         # For each name that was never made, the library that it lacks.
@@ -53,16 +45,16 @@ class Absences(ast.NodeTransformer):
         shown = []
         if cell.body and isinstance(last := cell.body[-1], ast.Expr):
             # IPython shows a cell's last expression only if it stands alone.
-            target = ast.Attribute(ast.Name("__absences__", ast.Load()), "last", ast.Store())
+            target = ast.Attribute(ast.Name("__lacking__", ast.Load()), "last", ast.Store())
             cell.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
-            shown = ast.parse("__absences__.last").body
+            shown = ast.parse("__lacking__.last").body
         cell.body = [*map(self._wrapped, cell.body), *shown]
         return cell
 
     def _wrapped(self, statement: ast.stmt) -> ast.stmt:
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
             return statement
-        block: Any = ast.parse(f"with __absences__.statement({_bound_by(statement)}): 0").body[0]
+        block: Any = ast.parse(f"with __lacking__.statement({_bound_by(statement)}): 0").body[0]
         for node in ast.walk(block):
             ast.copy_location(node, statement)
         block.body = [statement]
@@ -103,7 +95,8 @@ class Absences(ast.NodeTransformer):
     def after_cell(self, result: Any) -> None:
         if not (lacked := list(dict.fromkeys(self._lacked))):
             return
-        cell = _shipped().get(result.info.raw_cell.strip())
+        shipped = {cell["source"].strip(): cell for cell in shipped_cells("code")}
+        cell = shipped.get(result.info.raw_cell.strip())
         if cell and not cell["outputs"]:
             return  # A lesson's imports. Each cell that misses one says so itself.
         if stored := stored_result(cell) if cell else []:
@@ -112,14 +105,14 @@ class Absences(ast.NodeTransformer):
 
 
 def is_passed_over(error: Exception) -> bool:
-    absences = vars(builtins).get("__absences__")
-    return bool(absences and absences.lack_behind(error))
+    missing = vars(builtins).get("__lacking__")
+    return bool(missing and missing.lack_behind(error))
 
 
 def install() -> None:
     if (shell := notebook_shell()) and not all(map(has, NAMES)):
-        vars(builtins)["__absences__"] = absences = Absences(shell)
-        shell.ast_transformers.append(absences)
-        shell.showtraceback = absences.show_other_errors
-        shell.events.register("pre_run_cell", absences.before_cell)
-        shell.events.register("post_run_cell", absences.after_cell)
+        vars(builtins)["__lacking__"] = missing = MissingLibraries(shell)
+        shell.ast_transformers.append(missing)
+        shell.showtraceback = missing.show_other_errors
+        shell.events.register("pre_run_cell", missing.before_cell)
+        shell.events.register("post_run_cell", missing.after_cell)

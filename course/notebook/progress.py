@@ -27,6 +27,15 @@ def file_lock(path: Path) -> AbstractContextManager[object]:
     return FileLock(path.with_name(f".{path.name}.lock"), LOCK_SECONDS)
 
 
+def _is_sound(content: dict[str, Any]) -> bool:
+    return (
+        all(isinstance(status, str) for status in content["exercises"].values())
+        and all(list(map(type, row)) == [int, int] for row in content.get("drills", {}).values())
+        and all(type(number) is int for number in content.get("missed", {}).values())
+        and all(0 <= score <= 1 for score in content.get("scores", {}).values())
+    )
+
+
 class Progress:
     """Reading and writing never raise. `trouble` says what went wrong, if anything did."""
 
@@ -54,15 +63,7 @@ class Progress:
             if content["version"] > VERSION:
                 self._give_up(f"{self.path.name} is from a newer course: upgrade to use it.")
                 return
-            if not all(isinstance(status, str) for status in content["exercises"].values()):
-                raise ValueError
-            if any(
-                list(map(type, row)) != [int, int] for row in content.get("drills", {}).values()
-            ):
-                raise ValueError
-            if not all(type(number) is int for number in content.get("missed", {}).values()):
-                raise ValueError
-            if not all(0 <= score <= 1 for score in content.get("scores", {}).values()):
+            if not _is_sound(content):
                 raise ValueError
             self._content = content
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -82,6 +83,8 @@ class Progress:
 
     def _change(self, part: str, name: str, changed: Callable[[Any], Any]) -> None:
         """Under a lock and on a fresh reading, for another notebook may be saving too."""
+        if not self._writable:
+            return
         try:
             with file_lock(self.path):
                 self._read()
@@ -94,7 +97,7 @@ class Progress:
 
     def record(self, exercise: str, status: str) -> None:
         """A pass is kept for good, whatever is tried afterwards."""
-        if self._writable and status != "not started":
+        if status != "not started":
             self._change("exercises", exercise, lambda was: was if was == "passed" else status)
 
     @property
@@ -103,8 +106,7 @@ class Progress:
 
     def record_score(self, project: str, score: float) -> None:
         """The best is kept."""
-        if self._writable:
-            self._change("scores", project, lambda was: max(was or 0, score))
+        self._change("scores", project, lambda was: max(was or 0, score))
 
     def drill(self, name: str) -> tuple[int, int]:
         """How many of its problems are used up, and how many were right at the first try."""
@@ -112,8 +114,7 @@ class Progress:
         return used, right
 
     def record_drill(self, name: str, used: int, right: int) -> None:
-        if self._writable:
-            self._change("drills", name, lambda was: max(was or [], [used, right]))
+        self._change("drills", name, lambda was: max(was or [], [used, right]))
 
     def has_missed(self, name: str, number: int) -> bool:
         """Whether that problem is the latest of the drill to have had a wrong answer."""
@@ -121,8 +122,7 @@ class Progress:
 
     def record_miss(self, name: str, number: int) -> None:
         """Apart from the drill's row, which an older course would take for damaged if it grew."""
-        if self._writable:
-            self._change("missed", name, lambda was: max(was or 0, number))
+        self._change("missed", name, lambda was: max(was or 0, number))
 
 
 def is_kept() -> bool:

@@ -1,15 +1,15 @@
 """`python -m course refresh`: run the shipped notebooks, and save them in a stable form."""
 
-import argparse
 import os
 import sys
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 
 import nbformat
 import zmq
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from traitlets.config import Config
 
@@ -75,25 +75,13 @@ def refresh(path: Path) -> None:
     write_atomically(path, nbformat.writes(notebook) + "\n")
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser("python -m course refresh", description=__doc__)
-    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all of lessons/")
-    failed = False
-    for path in parser.parse_args().notebooks or notebooks():
+def refresh_all(options: Namespace) -> int:
+    status = 0
+    for path in options.notebooks or notebooks():
         try:
             refresh(path)
             print(f"Refreshed {path.name}", flush=True)
-        except (
-            OSError,
-            ValueError,
-            CellExecutionError,
-            CellTimeoutError,
-            DeadKernelError,
-        ) as error:
+        except (OSError, ValueError, CellExecutionError, DeadKernelError) as error:
             print(f"{path.name} was left as it is: {error}", file=sys.stderr)
-            failed = True
-    return int(failed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+            status = 1
+    return status

@@ -1,20 +1,18 @@
 """Export a front page and the lessons, as linked HTML pages that need no network."""
 
-import argparse
 import re
+from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import nbformat
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
-from course.commands import options_of
 from course.notebook.tailoring import Cell, inert, needs_of, without
-from course.pages import page
+from course.outputs import render
 from course.stills import NO_PICTURE
 from course.syllabus import notebooks
 from tictactoe.game import Board, Rules
@@ -22,22 +20,11 @@ from tictactoe.runtime.files import write_atomically
 from tictactoe.runtime.libraries import NAMES
 from tictactoe.solving.agent import SolverAgent
 from widgets.drawing.picture import Picture
-from widgets.drawing.theme import PALETTE
 
-COURSE = "Game AI, through tic-tac-toe"
-TEMPLATES = Environment(
-    loader=PackageLoader("course.publishing"),
-    autoescape=select_autoescape(),
-    undefined=StrictUndefined,
-)
 # What a check's card and a lesson's imports say to someone who has a kernel.
 ADVICE = r" Replace <code>raise.*?cells\.|For the solution, run .*? cell\.| Run this, and read on\."
 # An output that waits for the reader's code, or for widgets.
 WAITING = f"Waiting for your function|{re.escape(NO_PICTURE)}"
-
-
-def _render(template: str, **values: object) -> str:
-    return TEMPLATES.get_template(template).render(course=COURSE, **values)
 
 
 def _pictures(cell: Cell) -> Iterable[Picture]:
@@ -66,11 +53,12 @@ class Lesson:
     def _figure(self, cell: Cell, data: dict[str, str]) -> dict[str, str]:
         if picture := Picture.parse(data.get("image/svg+xml", "")):
             live = self.live if picture.footnote and not needs_of(cell) else ""
-            shown = _render("figure.html", picture=inert(picture), bare=_bare(picture), live=live)
+            shown = render("figure.html", picture=inert(picture), bare=_bare(picture), live=live)
             return {"text/html": shown}
         if png := data.get("image/png"):
             titled = re.search(r'title\(\s*"([^"]+)', cell["source"])
-            return {"text/html": _render("plot.html", png=png, title=titled[1] if titled else "")}
+            title = titled[1] if titled else ""
+            return {"text/html": render("figure.html", picture=None, png=png, title=title)}
         return data
 
     def body(self) -> str:
@@ -95,35 +83,6 @@ class Lesson:
         return re.sub(ADVICE, "", html)
 
 
-def export(folder: Path, live: str = "", prefetch: Iterable[str] = ()) -> list[Path]:
-    """`live` is where a lesson runs, given its `{name}`. The front page fetches `prefetch`."""
-    folder.mkdir(parents=True, exist_ok=True)
-    lessons = [Lesson(path, live) for path in notebooks()]
-    front = _render("front.html", lessons=lessons, game=perfect_play(), prefetch=[*prefetch])
-    pages = {"index.html": page(COURSE, front, _render("front.css", palette=PALETTE))}
-    style = _render("lesson.css", formatter=HtmlFormatter)
-    for at, lesson in enumerate(lessons):
-        _bare(lesson.picture).save(folder / lesson.cover)
-        nearby = [each for each in lessons[max(0, at - 1) : at + 2] if each is not lesson]
-        body = _render("lesson.html", lesson=lesson, nearby=nearby)
-        pages[lesson.page] = page(lesson.title, body, style)
-    for name, text in pages.items():
-        write_atomically(folder / name, text)
-    return [folder / name for name in pages]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m course site", description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path("site"), help="default: site")
-    with options_of(parser) as options:
-        pages = export(options.out)
-    print(f"Wrote {len(pages)} pages. Open {pages[0]}")
-
-
-if __name__ == "__main__":
-    main()
-
-
 def perfect_play() -> dict[str, dict[str, list[int]]]:
     """O's best replies, and its winning line, in each position that X can lead it to."""
     solver, replies, wins = SolverAgent("solver"), {}, {}
@@ -139,3 +98,24 @@ def perfect_play() -> dict[str, dict[str, list[int]]]:
             replies[marks] = solver.choices(board)
             boards += map(board.play, replies[marks])
     return {"replies": replies, "wins": wins}
+
+
+def export(folder: Path, live: str = "", prefetch: Iterable[str] = ()) -> list[Path]:
+    """`live` is where a lesson runs, given its `{name}`. The front page fetches `prefetch`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lessons = [Lesson(path, live) for path in notebooks()]
+    game = perfect_play()
+    pages = {"index.html": render("front.html", lessons=lessons, game=game, prefetch=[*prefetch])}
+    for at, lesson in enumerate(lessons):
+        _bare(lesson.picture).save(folder / lesson.cover)
+        nearby = [each for each in lessons[max(0, at - 1) : at + 2] if each is not lesson]
+        page = render("lesson.html", lesson=lesson, nearby=nearby, formatter=HtmlFormatter)
+        pages[lesson.page] = page
+    for name, text in pages.items():
+        write_atomically(folder / name, text)
+    return [folder / name for name in pages]
+
+
+def publish(options: Namespace) -> None:
+    pages = export(options.out)
+    print(f"Wrote {len(pages)} pages. Open {pages[0]}")

@@ -94,9 +94,9 @@ def _bytes_of(content):
     return content.encode() if isinstance(content, str) else content
 
 
-def command(module, *words, status=0, **options):
+def command(*words, status=0, **options):
     """What it printed."""
-    line = [sys.executable, "-m", module, *map(str, words)]
+    line = [sys.executable, "-m", "course.cli", *map(str, words)]
     done = subprocess.run(line, capture_output=True, encoding="utf-8", **options)
     assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
     return done.stderr if status else done.stdout

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from course.drills import drill
-from course.drills.__main__ import write_worksheets
 from course.drills.problems import KINDS
+from course.drills.worksheets import write_worksheets
 from tests.widgets.pictures import parts, send, words
 
 

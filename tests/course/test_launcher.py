@@ -11,8 +11,15 @@ from pkgutil import resolve_name
 import pytest
 from traitlets.config import Config
 
+from course.classroom.entrants import FUNCTIONS
+from course.classroom.grading import gradescope
+from course.cli import COMMANDS, EXPERIMENTS
+from course.drills.problems import KINDS
+from course.exercises.catalogue import BY_LESSON
+from course.experiments.__main__ import NAMES
 from course.launcher.folder import RECORD, copy_lessons, outdated
 from course.launcher.lab import jupyter_command
+from course.publishing.web.tools import PYODIDE
 from course.syllabus import CLONE, FIRST_PAGE, SHIPPED, notebooks
 
 
@@ -87,3 +94,21 @@ def test_the_manuals_settings_for_a_hub(tmp_path, monkeypatch):
     exec(settings, {"c": config})
     assert lesson.read_text() == "my work" and len(list(lesson.parent.glob("*.ipynb"))) == 17
     assert callable(resolve_name(config.ContentsManager.pre_save_hook))
+
+
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "test"])
+def test_help_needs_no_set_up(name):
+    command = [sys.executable, "-S", "-m", "course", *name.split(), "--help"]
+    told = subprocess.run(command, capture_output=True, text=True, cwd=CLONE, check=True).stdout
+    assert all(option.name in told for option in COMMANDS[name].options if option.name[0] == "-")
+
+
+def test_the_table_of_commands_agrees_with_what_it_cannot_import():
+    settings = {(n, o.name): o.settings for n, each in COMMANDS.items() for o in each.options}
+    assert all(callable(resolve_name(c.function)) for c in COMMANDS.values() if c.function)
+    assert settings["grade", "--seconds"]["default"] == gradescope.SECONDS
+    assert settings["grade", "--lessons"]["choices"] == list(BY_LESSON)
+    assert settings["worksheets", "--kinds"]["choices"] == list(KINDS)
+    assert ", ".join(FUNCTIONS) in settings["tournament", "--function"]["help"]
+    assert PYODIDE in settings["web", "--pyodide"]["help"]
+    assert sorted(EXPERIMENTS.split(", ")) == sorted(NAMES)

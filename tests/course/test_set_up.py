@@ -78,9 +78,9 @@ def test_set_up_happens_once_and_again_when_the_needs_change(fake):
     ("arguments", "waits"),
     [
         ([], False),
-        (["worksheets"], False),
+        (["worksheets", "1"], False),
         (["test"], True),
-        (["grade"], True),
+        (["grade", "class.zip"], True),
         (["refresh"], True),
     ],
 )

@@ -150,7 +150,7 @@ def test_an_engine_reaches_nothing(targets):
     }
     page = targets.folder / "standings.html"
     command(
-        "course.classroom.tournament",
+        "tournament",
         lay_out(targets.folder / "class", nosy),
         "--out",
         page,
@@ -245,7 +245,7 @@ def open_to_all():
 
 
 def autograder_in(folder, homework=HOMEWORK):
-    command("course.classroom.grading.autograder", homework, "--out", folder / "autograder.zip")
+    command("autograder", homework, "--out", folder / "autograder.zip")
     with zipfile.ZipFile(folder / "autograder.zip") as archive:
         archive.extractall(folder / "source")
     (folder / "autograder.zip").unlink()
@@ -266,7 +266,8 @@ def test_an_ordinary_user_is_protected_too(open_to_all):
         line = [
             folder / "bin/python3",
             "-m",
-            "course.classroom.grading",
+            "course.cli",
+            "grade",
             own / "class",
             "--lessons",
             "7",

@@ -7,7 +7,6 @@ import pytest
 
 from course.classroom.submissions import files
 from course.classroom.submissions.students import roll_of
-from course.classroom.submissions.work import work_in
 from course.syllabus import notebooks
 from tests.course.classroom import lay_out, notebook, solved
 
@@ -18,7 +17,7 @@ TWO = notebook("def my_negamax(b): pass")
 def read(tmp_path, content, name="download.zip"):
     (scratch := tmp_path / "scratch").mkdir()
     found = files.files_in(lay_out(tmp_path / name, content), scratch)
-    works = {file: work for file in found if (work := work_in(file))}
+    works = {file: file.work for file in found if file.work}
     roll = roll_of(found, lambda file: works[file].lessons if file in works else (), name)
     lessons = {
         (s.label, s.id): sorted(
@@ -78,7 +77,7 @@ LAYOUTS = {
         },
         {("aroe", "aroe"): [1], ("bkim", "bkim"): [2]},
     ),
-    "GitHub Classroom": (
+    "a folder of repositories": (
         {
             "week-1-aroe/.git/HEAD": "",
             "week-1-aroe/lessons/a.ipynb": ONE,

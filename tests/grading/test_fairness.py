@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from course.classroom.grading.homework import read_homework
-from course.classroom.submissions.versions import NEWEST, is_newer
+from course.classroom.submissions.statements import NEWEST, is_newer
 from course.exercises import check
 from course.exercises.catalogue import NAMES, TEACHERS, exercise_named
 from course.exercises.checking import judge
@@ -144,7 +144,7 @@ def test_an_autograder_that_would_lack_a_data_file_is_refused(tmp_path):
     (tmp_path / "data.txt").write_text("")
     text = TEACHERS_FILE + "open(__file__.replace('week1.py', 'data.txt')).close()"
     homework, out = teachers_homework(tmp_path, text)[1], tmp_path / "a.zip"
-    told = command("course.classroom.grading.autograder", homework, "--out", out, status=2)
+    told = command("autograder", homework, "--out", out, status=2)
     assert "must be one file" in told and "data.txt" in told and not out.exists()
 
 
@@ -312,7 +312,7 @@ def test_a_limit_that_is_reached_is_told_and_sleep_uses_none(tmp_path):
 
 def test_a_student_tries_their_own_notebook(tmp_path):
     lay_out(tmp_path, {"02-minimax.ipynb": solved(2, negamax=("-my_", "my_"))})
-    told = command("course.classroom.grading", "02-minimax.ipynb", cwd=tmp_path)
+    told = command("grade", "02-minimax.ipynb", cwd=tmp_path)
     assert "min_value: 1 of 1" in told and "negamax: 0 of 1" in told and "minus sign" in told
 
 
@@ -344,7 +344,7 @@ def test_canvas_gets_feedback_that_the_students_own_name_can_open(tmp_path):
         "eve_5_15_hw.docx": "",
     }
     lay_out(tmp_path, {"class.zip": files})
-    told = command("course.classroom.grading", "class.zip", "--lessons", 7, cwd=tmp_path)
+    told = command("grade", "class.zip", "--lessons", 7, cwd=tmp_path)
     assert "could not open it: eve." in told
     with zipfile.ZipFile(tmp_path / "marks-feedback.zip") as archive:
         book = nbformat.reads(archive.read("ada_1_11_feedback.ipynb"), 4)

@@ -14,11 +14,11 @@ import psutil
 import pytest
 
 from course.classroom.grading.homework import read_homework
-from course.classroom.submissions.versions import NEWEST
+from course.classroom.submissions.statements import NEWEST
 from course.exercises import check
 from course.exercises.catalogue import BY_LESSON, NAMES, exercise_named
 from course.exercises.exercise import answer_name, learners_name
-from course.pages import as_text
+from course.outputs import as_text
 from course.syllabus import notebooks
 from tests.course.answers import function
 from tests.course.classroom import (
@@ -45,9 +45,7 @@ def my_forks(board):
 
 def grade(download, *options, status=0, **more):
     table = download.parent / "marks.csv"
-    told = command(
-        "course.classroom.grading", download, "--csv", table, *options, status=status, **more
-    )
+    told = command("grade", download, "--csv", table, *options, status=status, **more)
     return told if status else rows_of(table)
 
 
@@ -193,7 +191,7 @@ def test_a_week_from_canvas_and_back(tmp_path):
     )
     lay_out(tmp_path, {"export.csv": export, "submissions.zip": download})
     told = command(
-        "course.classroom.grading",
+        "grade",
         *f"submissions.zip --csv marks.csv --homework {HOMEWORK} --gradebook export.csv".split(),
         *("--column", "week 2"),
         cwd=tmp_path,
@@ -275,7 +273,8 @@ def test_ending_grade_ends_its_workers(tmp_path, ending, options):
     line = [
         sys.executable,
         "-m",
-        "course.classroom.grading",
+        "course.cli",
+        "grade",
         "class",
         "--csv",
         "m.csv",
@@ -299,9 +298,7 @@ def test_ending_grade_ends_its_workers(tmp_path, ending, options):
 
 @pytest.mark.slow
 def test_the_autograder_in_gradescopes_layout(tmp_path):
-    told = command(
-        "course.classroom.grading.autograder", HOMEWORK, "--out", tmp_path / "autograder.zip"
-    )
+    told = command("autograder", HOMEWORK, "--out", tmp_path / "autograder.zip")
     assert all(words in told for words in ("Points: 6.5", "1 CPU and 1.5 GB", "10 minutes"))
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111

@@ -1,24 +1,27 @@
 """Marking the answers in one notebook or script."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
-from course.classroom.confinement.entering import Confinement
-from course.classroom.grading.homework import Homework
-from course.classroom.grading.marks import UNMARKED, Mark, tidy
-from course.classroom.grading.remote_trial import Rehearsal, RemoteTrial
-from course.classroom.grading.sending import Sender
+from course.classroom.confinement import arrange
+from course.classroom.grading.homework import Homework, tidy
+from course.classroom.grading.remote_trial import RemoteTrial, Sender, rehearse
 from course.classroom.grading.worker import Marker, findings_of
-from course.classroom.submissions import versions
-from course.classroom.submissions.files import File
-from course.classroom.submissions.running import Process, Run, Setting
-from course.classroom.submissions.statements import leading_to, worth_running
+from course.classroom.submissions.running import Attempt, ConfinedRun, Process
+from course.classroom.submissions.statements import (
+    NEWEST,
+    RUNNING,
+    leading_to,
+    newer_name,
+    worth_running,
+)
 from course.classroom.submissions.work import Work
 from course.exercises import solution_calls
-from course.exercises.catalogue import PROJECTS, TEACHERS
+from course.exercises.catalogue import PROJECTS, TEACHERS, module_of
 from course.exercises.checking import verdicts
 from course.exercises.exercise import answer_name
 from course.exercises.fault_finding.finding import MOST_SECONDS
@@ -29,29 +32,57 @@ from tictactoe.processes.isolation import Failed, Overran
 # A check inside the process stops itself. This much more is for code that will not let it.
 GRACE_SECONDS = 5
 MOST_CHECK_CELLS = 3
+# The status of an answer that this machine cannot judge.
+UNMARKED = "unmarked"
 
 
 @dataclass(frozen=True)
+class Mark:
+    exercise: str
+    # A verdict's status, or "missing", "borrowed", "altered" or UNMARKED.
+    status: str
+    message: str
+    bug: str | None = None
+    html: str = ""
+    points: float = 0
+    # What the teacher should know about this mark.
+    note: str = ""
+    # What they are told even if another mark takes its place: a limit reached, or tampering.
+    alerts: tuple[str, ...] = ()
+
+    @classmethod
+    def without_points(cls, exercise: str, status: str, reason: str) -> Self:
+        return cls(exercise, status, reason, note=reason)
+
+    def merit(self, out_of: float) -> tuple[float, bool]:
+        """An unmarked answer may be worth all its points, so only one that has them is better."""
+        return (out_of, False) if self.status == UNMARKED else (self.points, True)
+
+
 class Scheme:
-    """How every notebook of one homework is marked."""
+    """How every notebook of one homework is marked.
 
-    homework: Homework
-    confinement: Confinement
-    # The most CPU time for one check, and for a notebook's statements.
-    seconds: float
-    sender: Sender
-    # Of the exercises that are judged from outside.
-    rehearsals: Mapping[str, Rehearsal]
-    # For each exercise, what its answer may not call.
-    forbidden: Mapping[str, set[str]]
+    What is missing or wrong here must stop the run, and not cost anyone a mark.
+    """
 
-
-@dataclass(frozen=True)
-class Attempt:
-    work: Work
-    beside: Mapping[tuple[str, ...], File]
-    # The scripts among those.
-    helpers: Sequence[Work]
+    def __init__(
+        self,
+        homework: Homework,
+        seconds: float,
+        private: Sequence[Path],
+        unconfined: bool = False,
+        in_container: bool = False,
+    ) -> None:
+        # The most CPU time for one check, and for a notebook's statements.
+        self.seconds = seconds
+        self.homework, self.sender = homework, Sender(homework.module)
+        self.rehearsals = rehearse(homework, self.sender)
+        # For each exercise, what its answer may not call.
+        self.forbidden = {n: solution_calls.forbidden(task) for n, task in homework.tasks.items()}
+        modules = [Marker.__module__, *(module_of(n) for n in homework.points if n not in TEACHERS)]
+        if "project_engine" in homework.points:
+            modules.append("numba")  # So that the compiled solvers are watched too.
+        self.confinement = arrange(modules, private, unconfined, in_container)
 
 
 def marks_of(attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mark]:
@@ -60,7 +91,7 @@ def marks_of(attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mar
     # Quick checks come first, in case the whole run is cut short.
     names = sorted(names, key=lambda name: name in PROJECTS)
     with _run_of(attempt, names, scheme) as run:
-        for mark in _marks_in(run, attempt, names, scheme):
+        for mark in _marks_in(run, names, scheme):
             best[mark.exercise] = mark
             yield mark
         # Only now, for edited copies of the code could disturb a later check.
@@ -75,12 +106,10 @@ def marks_of(attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mar
                 break
             earlier = replace(attempt, work=replace(work, code=work.code[:end]))
             with _run_of(earlier, [name], scheme) as run:
-                *_, mark = _marks_in(run, earlier, [name], scheme)
+                *_, mark = _marks_in(run, [name], scheme)
             if mark.merit(out_of) > last.merit(out_of):
-                cell = work.code[end][0]
-                told = (
-                    f"{answer_name(name)} is marked as it stood at its check, in code cell {cell}."
-                )
+                answer, cell = answer_name(name), work.code[end][0]
+                told = f"{answer} is marked as it stood at its check, in code cell {cell}."
                 best[name] = replace(mark, note=f"{told} {mark.note}".strip())
             yield replace(best[name], alerts=mark.alerts)
 
@@ -101,15 +130,15 @@ def _check_cells(work: Work, name: str) -> list[int]:
     return ends[:MOST_CHECK_CELLS]
 
 
-def _marks_in(run: Run, attempt: Attempt, names: list[str], scheme: Scheme) -> Iterator[Mark]:
+def _marks_in(run: ConfinedRun, names: list[str], scheme: Scheme) -> Iterator[Mark]:
     for name in names:
         for mark in _judged(run, name, scheme):
             stopped = [f"In {run.work.name}, {told}." for told in run.troubles(run.overran)]
-            mark = _unless_too_new(mark, run, attempt.helpers)
+            mark = _unless_too_new(mark, run)
             yield replace(mark, alerts=(*mark.alerts, *stopped))
 
 
-def _run_of(attempt: Attempt, names: list[str], scheme: Scheme) -> Run:
+def _run_of(attempt: Attempt, names: list[str], scheme: Scheme) -> ConfinedRun:
     ours, module = [name for name in names if name not in TEACHERS], scheme.sender.module
     paths = set[str]().union(*(scheme.forbidden[name] for name in ours)) - scheme.sender.withheld
     works = [attempt.work, *attempt.helpers]
@@ -120,11 +149,11 @@ def _run_of(attempt: Attempt, names: list[str], scheme: Scheme) -> Run:
     def prepare(process: Process) -> None:
         process.call("prepare", ours, paths, teachers, sent)
 
-    setting = Setting(Marker, scheme.confinement, scheme.seconds, prepare)
-    return Run(attempt.work, attempt.beside, list(map(answer_name, names)), setting)
+    answers = list(map(answer_name, names))
+    return ConfinedRun(attempt, answers, Marker, scheme.confinement, scheme.seconds, prepare)
 
 
-def _judged(run: Run, name: str, scheme: Scheme) -> Iterator[Mark]:
+def _judged(run: ConfinedRun, name: str, scheme: Scheme) -> Iterator[Mark]:
     answer, process = answer_name(name), run.process()
     troubles = run.troubles(run.behind(answer))
     cause = f" Note that {'; '.join(troubles[:3])}." if troubles else ""
@@ -205,13 +234,11 @@ def _mark_from(
         note = f"{answer} is right but does too much work, and earns a part."
     elif cause and share < 1:
         note = f"{answer} is wrong.{cause}"
-    alerts: tuple[str, ...] = (
-        (f"{answer} was stopped after {found['overrun']}.",) if found["overrun"] else ()
-    )
+    alerts = [f"{answer} was stopped after {found['overrun']}."] if found["overrun"] else []
     if share < 1 and "PermissionError" in f"{found['message']} {cause}":
-        alerts += (f"{answer} may fail only because it tries what confined code may not do.",)
+        alerts.append(f"{answer} may fail only because it tries what confined code may not do.")
     points = tidy(share * homework.points[name])
-    return Mark(name, **_words_in(found), points=points, note=note, alerts=alerts)
+    return Mark(name, **_words_in(found), points=points, note=note, alerts=tuple(alerts))
 
 
 def _words_in(found: dict[str, Any]) -> dict[str, Any]:
@@ -219,7 +246,7 @@ def _words_in(found: dict[str, Any]) -> dict[str, Any]:
     return words | {"bug": found["bug"] and str(found["bug"])}
 
 
-def _unless_too_new(mark: Mark, run: Run, helpers: Sequence[Work]) -> Mark:
+def _unless_too_new(mark: Mark, run: ConfinedRun) -> Mark:
     """An answer that may fail only for this machine's older Python is not called wrong."""
     answer = answer_name(mark.exercise)
     if mark.status not in ("wrong", "missing", "not started"):
@@ -227,19 +254,17 @@ def _unless_too_new(mark: Mark, run: Run, helpers: Sequence[Work]) -> Mark:
     causes = run.troubles(at for at in run.behind(answer) if run.code[at][1].is_too_new)
     errors = f"{mark.message} {mark.note}"
     if "SyntaxError" in errors:
-        causes += [f"{w.name} {s.error}" for w in helpers for _, s in w.code if s.is_too_new]
-    if newer := versions.newer_name(errors):
+        causes += [f"{w.name} {s.error}" for w in run.helpers for _, s in w.code if s.is_too_new]
+    if newer := newer_name(errors):
         causes.append(f"{newer} needs a newer Python")
     if not causes:
         return mark
-    told = (
-        f"{answer} is not marked, for {causes[0]}. This is Python {versions.RUNNING}:"
-        f" grade it with {versions.NEWEST}."
-    )
+    told = f"{answer} is not marked, for {causes[0]}."
+    told += f" This is Python {RUNNING}: grade it with {NEWEST}."
     return Mark.without_points(mark.exercise, UNMARKED, told)
 
 
-def _with_its_line(run: Run, mark: Mark) -> Mark:
+def _with_its_line(run: ConfinedRun, mark: Mark) -> Mark:
     with suppress(Failed):
         run.process().call("judge", mark.exercise, seconds=3 * CALL_SECONDS)
         found = run.process().call("explain", mark.exercise, seconds=MOST_SECONDS + GRACE_SECONDS)

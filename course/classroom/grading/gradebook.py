@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from bs4.dammit import UnicodeDammit
 
-from course.classroom.grading.marks import Marked
+from course.classroom.grading.marking import Marked
 from course.classroom.grading.matching import Column, Places, match
 from course.classroom.submissions.files import MB
 from course.classroom.submissions.students import Student
@@ -108,12 +108,8 @@ class Gradebook:
         if len(found := next(filter(None, choices), {})) == 1:
             return next(iter(found))
         names = listed((quote(each, 80) for each in (found or fitting or headings).values()), "or")
-        lack = (
-            f"has no column {quote(wanted)}"
-            if wanted
-            else "has no column that is plainly for marks"
-        )
-        cause = "has several columns that fit" if found else lack
+        lacked = quote(wanted) if wanted else "that is plainly for marks"
+        cause = "has several columns that fit" if found else f"has no column {lacked}"
         raise ValueError(f"{self._name} {cause}. With --column, name {names}")
 
     def _match(self, students: list[Student]) -> tuple[Places, list[str]]:

@@ -1,7 +1,5 @@
 """What was set: whole lessons, or a teacher's TOML file of exercises and points."""
 
-from __future__ import annotations
-
 import sys
 import tomllib
 from collections.abc import Iterable
@@ -10,8 +8,11 @@ from functools import cached_property
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from typing import Self
 
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS, TEACHERS, task_named
+from course.exercises.exercise import Exercise
+from course.exercises.projects.staging import Project
 from tictactoe.checks import real_number, unknown_name
 from tictactoe.errors import explain
 from tictactoe.text import quote
@@ -30,8 +31,12 @@ class Homework:
     exercises: Path | None = None
 
     @classmethod
-    def of_lessons(cls, lessons: Iterable[int]) -> Homework:
+    def of_lessons(cls, lessons: Iterable[int]) -> Self:
         return cls({name: 1 for lesson in sorted(set(lessons)) for name in BY_LESSON[lesson]})
+
+    @property
+    def total(self) -> float:
+        return tidy(sum(self.points.values()))
 
     @property
     def parts(self) -> dict[str, list[str]]:
@@ -60,12 +65,19 @@ class Homework:
             raise ValueError(f"{self.exercises.name} failed to load: {explain(error)}") from None
         return module
 
-    def require_markable(self) -> None:
+    @cached_property
+    def tasks(self) -> dict[str, Exercise | Project]:
+        tasks = {}
         for name in self.points:
             try:
-                task_named(name)
+                tasks[name] = task_named(name)
             except ImportError as error:
                 raise ValueError(f"{name} cannot be marked on this machine: {error}") from None
+        return tasks
+
+
+def tidy(points: float) -> float:
+    return int(points) if round(points, 4) == int(points) else round(points, 4)
 
 
 def read_homework(path: Path) -> Homework:
@@ -101,8 +113,6 @@ def _homework(content: dict[str, object], folder: Path) -> Homework:
     )
     known = [*NAMES, *PROJECTS, *(TEACHERS if homework.module else ())]
     for name in points.keys() - known:
-        error = unknown_name("exercise", name, known)
-        raise (
-            error if file else ValueError(f'{error} (one of your own needs exercises = "FILE.py")')
-        )
+        advice = "" if file else ' (one of your own needs exercises = "FILE.py")'
+        raise ValueError(f"{unknown_name('exercise', name, known)}{advice}")
     return homework

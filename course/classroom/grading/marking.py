@@ -1,95 +1,96 @@
 """Marking one student: each notebook that holds an answer is run, and the best counts."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
-from course.classroom.confinement.probing import arrange
-from course.classroom.grading.answers import Attempt, Scheme, marks_of
-from course.classroom.grading.homework import Homework
-from course.classroom.grading.marks import UNMARKED, Mark, Marked
-from course.classroom.grading.remote_trial import Rehearsal, rehearse
-from course.classroom.grading.sending import Sender
-from course.classroom.grading.worker import Marker
-from course.classroom.submissions.files import File
+from course.classroom.grading.answers import UNMARKED, Mark, Scheme, marks_of
+from course.classroom.grading.homework import Homework, tidy
+from course.classroom.submissions.running import Attempt
 from course.classroom.submissions.students import HandIn, Student
 from course.classroom.submissions.work import Work
-from course.exercises import solution_calls
-from course.exercises.catalogue import NAMES, PROJECTS, task_named
-from course.exercises.exercise import Exercise, answer_name
-from course.exercises.projects import staging
+from course.exercises.exercise import answer_name
+from course.outputs import first_few
 from tictactoe.errors import explain
-from tictactoe.text import listed
 
-SECONDS = staging.CHECK_SECONDS
-
-Works = Mapping[File, Work]
-Attempts = Mapping[HandIn, Mapping[str, Mark]]
+# The marks that each of a student's files has earned, by exercise.
+ByFile = Mapping[HandIn, Mapping[str, Mark]]
 
 
-def scheme_of(
-    homework: Homework,
-    seconds: float,
-    private: Sequence[Path],
-    unconfined: bool = False,
-    in_container: bool = False,
-) -> Scheme:
-    """What is missing or wrong here must stop the run, and not cost anyone a mark."""
-    sender, rehearsals = rehearsed(homework)
-    modules = [Marker.__module__]
-    modules += [f"course.exercises.checkers.{name}" for name in homework.points if name in NAMES]
-    modules += [f"course.exercises.projects.{name}" for name in homework.points if name in PROJECTS]
-    if "project_engine" in homework.points:
-        modules.append("numba")  # So that the compiled solvers are watched too.
-    forbidden = {name: solution_calls.forbidden(task_named(name)) for name in homework.points}
-    confinement = arrange(modules, private, unconfined, in_container)
-    return Scheme(homework, confinement, seconds, sender, rehearsals, forbidden)
+@dataclass(frozen=True)
+class Marked:
+    student: Student
+    homework: Homework
+    marks: list[Mark]
+    # The files that the marks came from.
+    counted: list[HandIn]
+    alerts: tuple[str, ...] = ()
+
+    @property
+    def points(self) -> float:
+        return tidy(sum(mark.points for mark in self.marks))
+
+    @property
+    def total(self) -> float | None:
+        """None while any answer is unmarked."""
+        return None if any(mark.status == UNMARKED for mark in self.marks) else self.points
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [mark.note for mark in self.marks if mark.note]
+        return list(dict.fromkeys([*notes, *self.alerts]))
+
+    @property
+    def late(self) -> bool | None:
+        known = [own.late for own in self.counted or self.student.files if own.late is not None]
+        return any(known) if known else None
+
+    @property
+    def general_alerts(self) -> list[str]:
+        """An answer's own card says if it was stopped. These are about the rest of the notebook."""
+        return [alert for alert in self.alerts if alert.startswith("In ")]
+
+    @property
+    def total_in_words(self) -> str:
+        ending = " so far: some of it is not marked" if self.total is None else ""
+        return f"{self.points} of {self.homework.total} points{ending}."
+
+    def heading(self, mark: Mark) -> str:
+        earned = f"{mark.points} of {tidy(self.homework.points[mark.exercise])}"
+        return f"{mark.exercise}: {'not marked' if mark.status == UNMARKED else earned}"
+
+    def without_pictures(self) -> Self:
+        return replace(self, marks=[replace(mark, html="") for mark in self.marks])
 
 
-def rehearsed(homework: Homework) -> tuple[Sender, dict[str, Rehearsal]]:
-    homework.require_markable()
-    sender, tasks = Sender(homework.module), map(task_named, homework.points)
-    outside = [task for task in tasks if isinstance(task, Exercise) and task.by_results]
-    return sender, {task.name: rehearse(task, sender) for task in outside}
-
-
-def works_of(student: Student, works: Works) -> dict[HandIn, Work]:
+def works_of(student: Student) -> dict[HandIn, Work]:
     """Beside a notebook a script is its helper, unless it holds an answer that no notebook has."""
-    own = {each: works[each.file] for each in student.files if each.file in works}
-    books = {each: work for each, work in own.items() if not work.is_script}
+    books = {each: work for each, work in student.works.items() if not work.is_script}
     if not any(work.code for work in books.values()):
-        return own
+        return student.works
     written = {name for work in books.values() for name in work.attempted}
     return {
         each: work
-        for each, work in own.items()
+        for each, work in student.works.items()
         if each in books or any(name.startswith("my_") for name in work.attempted - written)
     }
 
 
-def rows_so_far(student: Student, works: Works, scheme: Scheme) -> Iterator[Marked]:
+def rows_so_far(student: Student, scheme: Scheme) -> Iterator[Marked]:
     """The student's row, at first and after each mark. The last is whole."""
-    own, homework, alerts = works_of(student, works), scheme.homework, dict[str, None]()
-    attempts = {each: _before_running(work, homework) for each, work in own.items()}
-    yield _row(student, own, attempts, homework, ())
-    for each, marks in attempts.items():
+    own, homework, alerts = works_of(student), scheme.homework, dict[str, None]()
+    by_file = {each: _before_running(work, homework) for each, work in own.items()}
+    yield _row(student, by_file, homework, ())
+    for each, marks in by_file.items():
         beside = student.beside(each)
-        helpers = [
-            works[file]
-            for path, file in beside.items()
-            if file in works and works[file].is_script and not _is_teachers(path, homework)
-        ]
-        attempt = Attempt(own[each], beside, helpers)
+        if homework.exercises:  # A student's copy of the teacher's file counts for nothing.
+            beside.pop((homework.exercises.name,), None)
         names = [name for name in marks if marks[name].status == UNMARKED]
-        for mark in _whatever_happens(attempt, names, scheme) if names else ():
+        for mark in _whatever_happens(Attempt(own[each], beside), names, scheme) if names else ():
             marks[mark.exercise] = mark
             alerts |= dict.fromkeys(mark.alerts)
-            yield _row(student, own, attempts, homework, tuple(alerts))
-
-
-def _is_teachers(path: tuple[str, ...], homework: Homework) -> bool:
-    return bool(homework.exercises and path == (homework.exercises.name,))
+            yield _row(student, by_file, homework, tuple(alerts))
 
 
 def _before_running(work: Work, homework: Homework) -> dict[str, Mark]:
@@ -119,23 +120,17 @@ def _whatever_happens(attempt: Attempt, names: list[str], scheme: Scheme) -> Ite
             yield replace(mark, alerts=(told,))
 
 
-def _row(
-    student: Student,
-    own: Mapping[HandIn, Work],
-    attempts: Attempts,
-    homework: Homework,
-    alerts: tuple[str, ...],
-) -> Marked:
+def _row(student: Student, by_file: ByFile, homework: Homework, alerts: tuple[str, ...]) -> Marked:
     marks, counted = dict[str, Mark](), []
     for part, names in homework.parts.items():
-        if holders := [each for each in own if attempts[each].keys() & set(names)]:
-            best = max(holders, key=lambda each: _merit(each, attempts[each], names, homework))
-            marks |= {n: attempts[best].get(n) or _missing(n, _undefined(n)) for n in names}
+        if holders := [each for each in by_file if by_file[each].keys() & set(names)]:
+            best = max(holders, key=lambda each: _merit(each, by_file[each], names, homework))
+            marks |= {name: by_file[best].get(name) or _undefined(name) for name in names}
             counted.append(best)
         else:
-            marks |= {name: _absent(name, part, student, own.values()) for name in names}
+            marks |= {name: _absent(name, part, student) for name in names}
     in_order = [marks[name] for name in homework.points]
-    return Marked(student, in_order, list(dict.fromkeys(counted)), alerts)
+    return Marked(student, homework, in_order, list(dict.fromkeys(counted)), alerts)
 
 
 def _merit(
@@ -148,29 +143,23 @@ def _merit(
     return sum(p for p, _ in merits), all(sure for _, sure in merits), not file.late, tried
 
 
-def _missing(name: str, reason: str) -> Mark:
-    return Mark.without_points(name, "missing", reason)
+def _undefined(name: str) -> Mark:
+    return Mark.without_points(name, "missing", f"{answer_name(name)} is not defined.")
 
 
-def _undefined(name: str) -> str:
-    return f"{answer_name(name)} is not defined."
-
-
-def _absent(name: str, part: str, student: Student, works: Collection[Work]) -> Mark:
-    told = _undefined(name)
-    if part.startswith("lesson "):
-        has_code = any(work.code for work in works)
-        told = (
-            f"No file defines an answer to {part}."
-            if has_code
-            else f"No notebook for {part} was found."
-        )
+def _absent(name: str, part: str, student: Student) -> Mark:
+    works = works_of(student).values()
+    if not part.startswith("lesson "):
+        told = _undefined(name).message
+    elif any(work.code for work in works):
+        told = f"No file defines an answer to {part}."
+    else:
+        told = f"No notebook for {part} was found."
     if damage := " ".join([cause for w in works if (cause := w.damage or _unread_answer(w))][:3]):
         return Mark(name, "missing", f"{told} {damage}", note=damage)
-    names = [own.path[-1] for own in student.files if own.file.location and own.path[-1] != ".txt"]
-    if names[3:]:
-        names[3:] = [f"{len(names) - 3} more"]
-    return _missing(name, f"{told} Handed in: {listed(names)}." if names else told)
+    if names := [own.name for own in student.files if own.file.location and own.name != ".txt"]:
+        told += f" Handed in: {first_few(names)}."
+    return Mark.without_points(name, "missing", told)
 
 
 def _unread_answer(work: Work) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from course.classroom.submissions.students import Student
+from course.classroom.submissions.students import REPOSITORIES, Student
 
 # Headings. One in another language is not needed, but it settles a close case.
 SYSTEMS_ID = r"(?i)id|identifier|username"
@@ -67,10 +67,10 @@ class _Evidence:
             student.label
             for student in students
             if has_names and not is_blind and student.id.isdecimal()
-            if student.name not in ("", student.id) and student.system != "GitHub Classroom"
+            if student.name not in ("", student.id) and student.system != REPOSITORIES
         }
 
-    def _likeness(self, who: str, row: int) -> int:
+    def _shared_words(self, who: str, row: int) -> int:
         """How many of the row's words are in the student's name, accents apart."""
         name = _bare_words(self._students[who].name)
         words = set(_bare_words(" ".join(column.cells[row] for column in self._own)))
@@ -83,7 +83,7 @@ class _Evidence:
         return {who for who, row in ids.rows.items() if row in self._named[who]}
 
     def alike(self, ids: Ids) -> set[str]:
-        found = {who for who, row in ids.rows.items() if self._likeness(who, row)}
+        found = {who for who, row in ids.rows.items() if self._shared_words(who, row)}
         return found | self.confirmed(ids)
 
     def _contradicted(self, ids: Ids) -> set[str]:
@@ -138,7 +138,7 @@ class _Evidence:
             if all(rival.get(who, row) == row for rival in rivals)
         }
         doubtful = (found.keys() & self._comparable) - confirmed
-        renamed = sorted(who for who in doubtful if self._likeness(who, found[who]) < 2)
+        renamed = sorted(who for who in doubtful if self._shared_words(who, found[who]) < 2)
         left, taken = by_name.keys() - against - ids.rows.keys(), set(found.values())
         found |= {who: by_name[who] for who in left if by_name[who] not in taken}
         return {who: {row} for who, row in found.items()}, renamed
@@ -177,9 +177,8 @@ def _ids(ids: dict[str, str], columns: list[Column]) -> list[Ids]:
     for column in columns if ids else []:
         numbers = _numbers(column.cells)
         is_own = re.fullmatch(SYSTEMS_ID, column.heading) or (numbers and column is columns[0])
-        standing = (
-            2 if is_own else int(len(columns) == 1 or bool(re.search(SOME_ID, column.heading)))
-        )
+        is_some_id = len(columns) == 1 or re.search(SOME_ID, column.heading)
+        standing = 2 if is_own else 1 if is_some_id else 0
         for cells in (column.cells, numbers):
             rows = _index(cells, lambda cell: [_as_id(cell)])
             once = {who: key for who, key in keys.items() if counts[key] == len(rows[key]) == 1}

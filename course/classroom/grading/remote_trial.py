@@ -1,20 +1,27 @@
 """A check made from outside the student's process: cases go in, and results come out as data."""
 
 import builtins
+import functools
+import inspect
+import io
 import json
 import pickle
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from types import ModuleType
 from typing import Any
 
-from course.classroom.grading.sending import Sender
-from course.classroom.grading.worker import Outcome
+import cloudpickle
+
+from course.classroom.grading.homework import Homework
+from course.classroom.grading.worker import Outcome, stand_in
 from course.classroom.submissions.running import Process
+from course.exercises import solution_calls
+from course.exercises.catalogue import TEACHERS
 from course.exercises.checking import judge
 from course.exercises.evidence import Case, copied
 from course.exercises.exercise import Exercise, answer_name
-from course.exercises.mistakes import Mistake
+from course.exercises.mistakes import Function, Mistake
 from course.exercises.trial import CALL_SECONDS, CHECK_SECONDS, Trial
 from tictactoe.processes.isolation import Failed, Overran, decoded
 from tictactoe.processes.plain_data import encode
@@ -24,48 +31,111 @@ from tictactoe.runtime.guard import backstop
 KINDS = "NotImplementedError SystemExit RecursionError AttributeError KeyError NameError TypeError"
 
 
-@dataclass(frozen=True)
+class Sender:
+    """What of a teacher's file goes to a student's process: a case, and the names that it asks for.
+
+    A solution never does. In its place goes a function that only reports the call.
+    """
+
+    def __init__(self, module: ModuleType | None) -> None:
+        self.module = module
+        self._solutions: dict[int, Function] = {}
+        if module:
+            cloudpickle.register_pickle_by_value(module)
+            for exercise in TEACHERS.values():
+                self._solutions |= {id(inspect.unwrap(f)): f for f in _solutions_of(exercise)}
+
+    @property
+    def withheld(self) -> set[str]:
+        return set(map(solution_calls.path_of, self._solutions.values()))
+
+    def packed(self, value: object) -> bytes:
+        _Packer(packed := io.BytesIO(), self).dump(value)
+        return packed.getvalue()
+
+    def names_for(self, words: Collection[str]) -> bytes:
+        """Of the teacher's file, the public names that are among a student's words."""
+        names = vars(self.module) if self.module else {}
+        return self.packed(
+            {
+                name: value
+                for name, value in names.items()
+                if (name in words and not name.startswith("_")) or self.is_solution(value)
+            }
+        )
+
+    def is_solution(self, value: Any) -> bool:
+        return inspect.isroutine(value) and id(inspect.unwrap(value)) in self._solutions
+
+
+class _Packer(cloudpickle.Pickler):
+    def __init__(self, file: io.BytesIO, sender: Sender) -> None:
+        super().__init__(file)
+        self._sender = sender
+
+    def reducer_override(self, value: Any) -> Any:
+        module = self._sender.module
+        if self._sender.is_solution(value):
+            return stand_in, (solution_calls.path_of(value),)
+        if module and value is module:
+            return __import__, (module.__name__,)
+        if module and hasattr(type(value), "cache_info") and value.__module__ == module.__name__:
+            # It would be sent by its name, and its cache may hold the solution's work.
+            return functools.cache, (value.__wrapped__,)
+        return super().reducer_override(value)
+
+
+def _solutions_of(exercise: Exercise) -> list[Function]:
+    """With any helper of its own that does the whole job."""
+    solution = exercise.solution[-1]
+    reached = [solution]
+    for function in reached:
+        named = solution_calls.named_by(function).values()
+        reached += [f for f in named if f.__module__ == solution.__module__ and f not in reached]
+    whole = [helper for helper in reached[1:] if judge(exercise, helper).status == "passed"]
+    return [solution, *whole, *filter(None, [exercise.accepted])]
+
+
 class Rehearsal:
     """What is learnt from taking an exercise's own solution by the students' route."""
 
-    exercise: Exercise
-    sender: Sender
-    # Those that its results hold.
-    classes: dict[str, type]
-    # What a right answer is asked. These are sent ahead together, which is ten times as quick.
-    # A teacher's cases may be secret, so they go one at a time, and are not listed.
-    cases: list[Case]
-    packed_cases: bytes
-    # What the solution replied to each, and what the check then said.
-    results: list[str]
-    praise: str
+    def __init__(self, exercise: Exercise, sender: Sender) -> None:
+        self.exercise, self.sender = exercise, sender
+        # Those that its results hold.
+        self.classes: dict[str, type] = {}
+        # What a right answer is asked. These are sent ahead together, which is ten times as quick.
+        # A teacher's cases may be secret, so they go one at a time, and are not listed.
+        self.cases: list[Case] = []
+        # What the solution replied to each.
+        self.results: list[str] = []
+        if (verdict := judge(exercise, self._as_if_remote)).status != "passed":
+            raise ValueError(
+                f"{exercise.name} cannot be marked, for a student's result must come as data:"
+                " numbers, text, arrays, boards, and containers or dataclasses of these."
+                f" {verdict.message}"
+            )
+        self.packed_cases, self.praise = sender.packed(self.cases), verdict.message
 
-
-def rehearse(exercise: Exercise, sender: Sender) -> Rehearsal:
-    classes, cases, results = dict[str, type](), list[Case](), list[str]()
-
-    def as_if_remote(*case: object) -> Any:
+    def _as_if_remote(self, *case: object) -> Any:
+        exercise = self.exercise
         if not exercise.is_public:
             try:
-                sender.packed(case)
+                self.sender.packed(case)
             except (pickle.PicklingError, TypeError) as error:
                 raise ValueError(f"the case cannot be sent to another process: {error}") from None
         for right in exercise.accepted(*copied(case)) if exercise.accepted else ():
-            encode(right, classes)
-        data = json.dumps(encode(exercise.solution[-1](*case), classes))
+            encode(right, self.classes)
+        data = json.dumps(encode(exercise.solution[-1](*case), self.classes))
         if exercise.is_public:
-            cases.append(case)
-            results.append(data)
-        return decoded(data, classes)
+            self.cases.append(case)
+            self.results.append(data)
+        return decoded(data, self.classes)
 
-    if (verdict := judge(exercise, as_if_remote)).status != "passed":
-        raise ValueError(
-            f"{exercise.name} cannot be marked, for a student's result must come as data: numbers,"
-            f" text, arrays, boards, and containers or dataclasses of these. {verdict.message}"
-        )
-    return Rehearsal(
-        exercise, sender, classes, cases, sender.packed(cases), results, verdict.message
-    )
+
+def rehearse(homework: Homework, sender: Sender) -> dict[str, Rehearsal]:
+    """Of the exercises that are judged from outside."""
+    exercises = (task for task in homework.tasks.values() if isinstance(task, Exercise))
+    return {each.name: Rehearsal(each, sender) for each in exercises if each.by_results}
 
 
 class RemoteTrial(Trial):

@@ -1,38 +1,31 @@
 """What grading writes for the teacher: the marks, a summary, and the written answers."""
 
-import csv
-import io
 import re
 from collections import Counter, defaultdict
 
+from course.classroom.grading.answers import UNMARKED
 from course.classroom.grading.homework import Homework
-from course.classroom.grading.marking import Works, works_of
-from course.classroom.grading.marks import UNMARKED, Marked, tidy
+from course.classroom.grading.marking import Marked, works_of
 from course.classroom.submissions.students import Roll
 from course.exercises.catalogue import PROJECTS
-from course.notebook import markup
-from course.pages import as_text, page
+from course.outputs import as_csv, as_text, render
 from tictactoe.text import counted, listed
-from widgets.drawing.svg import escape, printable
+from widgets.drawing.svg import printable
 
 
 def marks_csv(homework: Homework, rows: list[Marked]) -> str:
-    writer = csv.writer(table := io.StringIO())
     about = ["notes", "name", "id", "late", "handed in"]
-    writer.writerow(["student", "total", "out of", *homework.points, *about])
+    table: list[list[object]] = [["student", "total", "out of", *homework.points, *about]]
     for row in rows:
         student = row.student
-        notes = " ".join(row.notes)
         late = {True: "yes", False: "no", None: ""}[row.late]
         times = dict.fromkeys(own.when for own in row.counted or student.files if own.when)
         # The time may become a date, but not a formula.
         when = re.sub(r"^\W+|[^\w ,.:/-]", "", " / ".join(times))
         each = [None if mark.status == UNMARKED else mark.points for mark in row.marks]
-        points = [row.total, tidy(sum(homework.points.values())), *each]
-        texts = map(as_text, (notes, student.name, student.id))
-        writer.writerow([as_text(student.label), *points, *texts, late, when])
-    # The byte-order mark tells Excel that the names are UTF-8.
-    return "\ufeff" + table.getvalue()
+        texts = map(as_text, (" ".join(row.notes), student.name, student.id))
+        table.append([as_text(student.label), row.total, homework.total, *each, *texts, late, when])
+    return as_csv(table)
 
 
 def summary(rows: list[Marked]) -> str:
@@ -41,7 +34,7 @@ def summary(rows: list[Marked]) -> str:
     for exercise in dict.fromkeys(mark.exercise for mark in every):
         marks = [mark for mark in every if mark.exercise == exercise]
         parts = sum(mark.status == "wrong" and mark.points > 0 for mark in marks)
-        more = f" ({parts} more earned a part)" * (parts > 0 or exercise in PROJECTS)
+        more = f" ({parts} more earned a part)" if parts or exercise in PROJECTS else ""
         lines.append(f"{sum(mark.status == 'passed' for mark in marks):5}  {exercise}{more}")
     bugs = Counter((mark.exercise, mark.bug) for mark in every if mark.bug)
     lines += ["", "The commonest bugs, proved or suspected:" if bugs else "No known bug was found."]
@@ -55,49 +48,42 @@ def summary(rows: list[Marked]) -> str:
         "Late, with nothing taken off:": [row for row in rows if row.late],
     }
     for words, some in lists.items():
-        lines += ["", f"{words} {listed(row.student.label for row in some)}."] * bool(some)
+        if some:
+            lines += ["", f"{words} {listed(row.student.label for row in some)}."]
     if alerts := [f"{row.student.label}: {alert}" for row in rows for alert in row.alerts]:
         lines += ["", "For you to look at:", *(f"  {alert}" for alert in alerts)]
     return "".join(printable(line) + "\n" for line in lines)
 
 
-def fate_of_files(roll: Roll, rows: list[Marked], works: Works) -> str:
+def fate_of_files(roll: Roll, rows: list[Marked]) -> str:
     """A line for every file of the download."""
     lines = [f"{file}: it belongs to no student" for file in roll.strays]
     for row in rows:
-        run = works_of(row.student, works)
+        run = works_of(row.student)
         for own in (own for own in row.student.files if not own.file.is_folder):
             if own in row.counted:
                 fate = "marked"
             elif own in run:
                 fate = run[own].damage or "another file counted, or it holds nothing that was set"
-            elif own.file in works:
-                fate = works[own.file].damage or "a notebook beside it could import it"
+            elif own.file.work:
+                fate = own.file.work.damage or "a notebook beside it could import it"
             else:
                 fate = own.file.trouble or "not marked, for it is no notebook"
             lines.append(f"{own.file} ({row.student.label}): {fate}")
     return "".join(printable(line) + "\n" for line in lines)
 
 
-def written_answers(rows: list[Marked], works: Works) -> str | None:
+def written_answers(rows: list[Marked]) -> str | None:
     """One page, question by question, so that each is marked to one standard."""
-    answers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    answers: dict[str, dict[str, list[str]]] = {}
     for row in rows:
-        own = works_of(row.student, works)
+        own = works_of(row.student)
         asked = {question for each in row.counted for question, _ in own[each].writing}
         # An answer may be in another attempt than the best code.
         for question, answer in (pair for work in own.values() for pair in work.writing):
             if question in asked:
-                answers[question][row.student.label] += [answer] * bool(answer)
-    body = "<h1>Written answers</h1>"
-    for question, by_student in answers.items():
-        body += f"<h2>{markup.prose(question.replace('*', ''))}</h2>"
-        for label, texts in by_student.items():
-            for text in dict.fromkeys(texts):
-                body += markup.card("quiet", f"<h3>{escape(label)}</h3><p>{escape(text)}</p>")
-        if silent := [row.student.label for row in rows if not by_student.get(row.student.label)]:
-            body += f"<p><b>No answer:</b> {escape(listed(silent))}.</p>"
-    style = (
-        "p { white-space: pre-wrap } h2 { font-size: 1.1em; margin-top: 2em } h3 { margin: 8px 0 }"
-    )
-    return page("Written answers", body, style) if answers else None
+                by_student = answers.setdefault(question, defaultdict(list))
+                if answer:
+                    by_student[row.student.label].append(answer)
+    labels = [row.student.label for row in rows]
+    return render("written-answers.html", answers=answers, labels=labels) if answers else None

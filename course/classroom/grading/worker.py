@@ -1,7 +1,5 @@
 """What the grader asks of the process that runs a notebook. No teacher's solution is ever here."""
 
-from __future__ import annotations
-
 import json
 import pickle
 import sys
@@ -33,7 +31,7 @@ Outcome = tuple[str, list[str], str]
 
 
 class Marker(Host):
-    here: ClassVar[list[Marker]] = []
+    here: ClassVar[list["Marker"]] = []
 
     def prepare(self, ours: list[str], paths: set[str], teachers: str, names: bytes) -> None:
         """`teachers` names the teacher's file. What is sent of it takes the place of any copy."""

@@ -1,7 +1,5 @@
 """Every file of a download, with archives opened. Each is unpacked under a number, never a name."""
 
-from __future__ import annotations
-
 import lzma
 import os
 import re
@@ -12,11 +10,15 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
+from course.classroom.submissions.work import Work, work_in
+
 MB = 2**20
 LARGEST_FILE = 256 * MB
+TOO_LARGE = f"it is larger than {LARGEST_FILE // MB} MB"
 # Files and bytes, once unpacked: for the whole download, and for an archive inside it.
 WHOLE, INNER = (100_000, 4096 * MB), (5_000, 512 * MB)
 DEEPEST = 3
@@ -38,8 +40,27 @@ class File:
     def is_folder(self) -> bool:
         return not (self.location or self.trouble)
 
+    @cached_property
+    def work(self) -> Work | None:
+        return None if self.is_folder else work_in(self.path[-1], self.location, self.trouble)
+
     def __str__(self) -> str:
         return "/".join(self.path)
+
+
+class _TooMuch(ValueError):
+    pass
+
+
+class _Allowance:
+    def __init__(self, files: int, size: int) -> None:
+        self._words = f"it holds more than {files:,} files or {size // MB:,} MB"
+        self._files, self._size = files, size
+
+    def spend(self, files: int, size: int) -> None:
+        self._files, self._size = self._files - files, self._size - size
+        if min(self._files, self._size) < 0:
+            raise _TooMuch(self._words)
 
 
 class _Unpacker:
@@ -73,7 +94,7 @@ class _Unpacker:
         self, location: Path, path: tuple[str, ...], allowance: _Allowance | None, depth: int
     ) -> list[File]:
         if location.stat().st_size > LARGEST_FILE:
-            return [File(path, trouble=f"it is larger than {LARGEST_FILE // MB} MB")]
+            return [File(path, trouble=TOO_LARGE)]
         if not path[-1].lower().endswith(".zip"):
             return [File(path, location)]
         try:
@@ -107,27 +128,12 @@ class _Unpacker:
                 elif member.flag_bits & 1:
                     yield File(inner, trouble="it is locked with a password")
                 elif member.file_size > LARGEST_FILE:
-                    yield File(inner, trouble=f"it is larger than {LARGEST_FILE // MB} MB")
+                    yield File(inner, trouble=TOO_LARGE)
                 else:
                     place = next(self._places)
                     with archive.open(member) as packed, place.open("wb") as unpacked:
                         shutil.copyfileobj(packed, unpacked)
                     yield from self.file(place, inner, allowance, depth + 1)
-
-
-class _TooMuch(ValueError):
-    pass
-
-
-class _Allowance:
-    def __init__(self, files: int, size: int) -> None:
-        self._words = f"it holds more than {files:,} files or {size // MB:,} MB"
-        self._files, self._size = files, size
-
-    def spend(self, files: int, size: int) -> None:
-        self._files, self._size = self._files - files, self._size - size
-        if min(self._files, self._size) < 0:
-            raise _TooMuch(self._words)
 
 
 def _mark_of_repository(path: tuple[str, ...]) -> list[File]:

@@ -1,6 +1,5 @@
 """Running a student's code, confined in its own process. A statement that fails is left out."""
 
-from __future__ import annotations
 import __future__
 
 import ast
@@ -17,6 +16,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
@@ -24,11 +24,10 @@ from unittest.mock import MagicMock
 
 import psutil
 
-from course.classroom.confinement.entering import Confinement
-from course.classroom.submissions import tripwires
+from course.classroom.confinement import Confinement
+from course.classroom.submissions.cheating import Seal, watch
 from course.classroom.submissions.files import MB, File
 from course.classroom.submissions.statements import leading_to, worth_running
-from course.classroom.submissions.tampering import Seal
 from course.classroom.submissions.work import Work
 from course.notebook.progress import FILE_VARIABLE
 from tictactoe.processes.isolation import Failed, Isolated, Overran
@@ -53,7 +52,7 @@ class Host:
 
     def watch(self, paths: Iterable[str]) -> None:
         """The last call before the student's code."""
-        tripwires.watch(paths, self.report)
+        watch(paths, self.report)
         self._seal = Seal()
         self.reseed()
 
@@ -112,31 +111,39 @@ class Process(Isolated):
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What a student's code is run in."""
+class Attempt:
+    """A notebook or a script, with what lay in its folder."""
 
-    host: type[Host]
-    confinement: Confinement
-    # Of CPU time. A quarter may go on one statement, and half on those that no answer needs.
-    seconds: float
-    # Called on each new process, before the code. It must end by calling `watch`.
-    prepare: Callable[[Process], object]
+    work: Work
+    beside: Mapping[tuple[str, ...], File]
+
+    @property
+    def helpers(self) -> list[Work]:
+        return [file.work for file in self.beside.values() if file.work and file.work.is_script]
 
 
-class Run:
-    """A file's code, kept ready: if its process is lost, another is brought to the same point."""
+class ConfinedRun:
+    """A file's code, kept ready: if its process is lost, another is brought to the same point.
+
+    Of `seconds` of CPU time, a quarter may go on one statement, and half on those that no answer
+    needs. `prepare` gets each new process before the code does, and must end by calling `watch`.
+    """
 
     def __init__(
         self,
-        work: Work,
-        beside: Mapping[tuple[str, ...], File],
+        attempt: Attempt,
         answers: list[str],
-        setting: Setting,
+        host: type[Host],
+        confinement: Confinement,
+        seconds: float,
+        prepare: Callable[[Process], object],
     ) -> None:
-        is_kept = worth_running([statement for _, statement in work.code], answers)
-        self.code = [pair for pair, kept in zip(work.code, is_kept, strict=True) if kept]
+        self.work, self.helpers = attempt.work, attempt.helpers
+        self._host, self._confinement, self._prepare = host, confinement, prepare
+        self._seconds, self._wasted = seconds, 0.0
+        is_kept = worth_running([statement for _, statement in self.work.code], answers)
+        self.code = list(compress(self.work.code, is_kept))
         self._needed = leading_to(answers, (statement for _, statement in self.code))
-        self.work, self._setting, self._wasted = work, setting, 0.0
         # By place in `code`: what went wrong, and the watched functions that the rest called.
         self.failures = {at: s.error for at, (_, s) in enumerate(self.code) if s.error}
         self._called: dict[int, list[str]] = {}
@@ -145,16 +152,16 @@ class Run:
         # What of the course's own code its statements have changed, if any.
         self.altered = ""
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        _lay_out(beside, Path(self._folder.name))
+        _lay_out(attempt.beside, Path(self._folder.name))
         self._process: Process | None = None
 
     def process(self) -> Process:
         # A script's own `if __name__ == "__main__":` is for playing it by hand.
-        module, setting = "script" if self.work.is_script else "__main__", self._setting
+        module = "script" if self.work.is_script else "__main__"
         while not (self._process and self._process.is_ready):
-            process = Process(setting.host, Path(self._folder.name), setting.confinement, module)
+            process = Process(self._host, Path(self._folder.name), self._confinement, module)
             self._process = process
-            setting.prepare(process)
+            self._prepare(process)
             for at in range(len(self.code)):
                 if process.is_ready and at not in self.failures:
                     self._run(process, at)
@@ -163,7 +170,7 @@ class Run:
         return self._process
 
     def _run(self, process: Process, at: int) -> None:
-        (cell, statement), whole = self.code[at], self._setting.seconds
+        (cell, statement), whole = self.code[at], self._seconds
         is_needed = statement.is_definition or statement.sets & self._needed
         if self._wasted > (whole if is_needed else whole / 2) and not statement.is_definition:
             self.failures[at] = "was left out, for the time had run out"
@@ -190,9 +197,9 @@ class Run:
         return {path for at in self.behind(name) for path in self._called.get(at, ())}
 
     def troubles(self, places: Iterable[int]) -> list[str]:
-        return [f"{self.place(at)} {self.failures[at]}" for at in places if at in self.failures]
+        return [f"{self._place(at)} {self.failures[at]}" for at in places if at in self.failures]
 
-    def place(self, at: int) -> str:
+    def _place(self, at: int) -> str:
         return self.work.name if self.work.is_script else f"code cell {self.code[at][0]}"
 
     def rest(self) -> None:

@@ -1,20 +1,26 @@
-"""A notebook's code as plain Python statements, and which of them its answers can depend on."""
+"""A notebook's code as plain Python statements, and which of them its answers can depend on.
+
+Code that needs a newer Python than this one is told apart from code that is wrong.
+"""
 
 import ast
 import json
 import re
+import subprocess
 import symtable
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from importlib.resources import files
+from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
+from ruff.__main__ import find_ruff_bin
 
 import widgets
-from course.classroom.submissions.versions import newer_syntax
-from course.syllabus import notebooks
+from course.syllabus import shipped_cells
 
 # A statement that only calls one of these only shows something.
 SHOWING = {*widgets.__all__, "check", "display", "drill", "audit", "match", "tournament"}
@@ -28,6 +34,14 @@ MAGICS = {
 }
 WRITEFILE = r"\s*%%writefile +([\w-]+\.\w+) *\n"
 BEGINS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[\w@%!]")
+# That of the browser edition, and of the autograder.
+NEWEST = "3.14"
+RUNNING = "{}.{}".format(*sys.version_info)
+ADDED_IN = r"(?m)^if sys.version_info >= \((.*)\):((?:\n(?: .*)?)*)"
+MISSED_NAME = (
+    r"cannot import name '(?P<imported>\w+)' from '(?P<source>\w[\w.]*)'"
+    r"|module '(?P<module>\w[\w.]*)' has no attribute '(?P<attribute>\w+)'"
+)
 
 
 @dataclass(frozen=True)
@@ -161,17 +175,6 @@ def _only_shows(node: ast.stmt, reads: frozenset[str]) -> bool:
 
 
 @cache
-def shipped_cells(kind: str) -> list[dict[str, Any]]:
-    """Read as plain JSON, for nbformat takes seconds to import."""
-    cells = (cell for path in notebooks() for cell in json.loads(path.read_bytes())["cells"])
-    return [
-        {"source": "".join(cell["source"]), "metadata": cell["metadata"]}
-        for cell in cells
-        if cell["cell_type"] == kind
-    ]
-
-
-@cache
 def _shipped() -> frozenset[str]:
     code = (cell["source"] for cell in shipped_cells("code"))
     return frozenset(statement.meaning for cell in code for statement in statements_of(cell)) - {""}
@@ -193,3 +196,40 @@ def worth_running(statements: Iterable[Statement], answers: Iterable[str]) -> li
     needed = leading_to({*answers, *(n for s in able if not s.is_ours for n in s.reads)}, able)
     kept = {s for s in able if not s.is_ours or s.sets & needed}
     return [statement in kept for statement in statements]
+
+
+def is_newer(version: str) -> bool:
+    return tuple(map(int, re.findall(r"\d{1,3}", version)[:2])) > sys.version_info[:2]
+
+
+def newer_syntax(code: str) -> str:
+    """For code that this Python cannot read: what it lacks, if a newer one can."""
+    if not is_newer(NEWEST) or _complaints(code, NEWEST):
+        return ""
+    added = [words for words in _complaints(code, RUNNING) if "added in" in words]
+    return f"needs a newer Python: {added[0]}" if added else ""
+
+
+def _complaints(code: str, version: str) -> list[str]:
+    """Ruff's parser knows each version's grammar."""
+    options = "check - --isolated --no-cache --select E902 --output-format json --target-version"
+    done = subprocess.run(
+        [find_ruff_bin(), *options.split(), f"py{version.replace('.', '')}"],
+        input=code.encode(errors="replace"),
+        capture_output=True,
+    )
+    return [each["message"] for each in json.loads(done.stdout or '[{"message": "crashed"}]')]
+
+
+def newer_name(errors: str) -> str:
+    """A name that these errors miss in Python's own library, if a newer Python has it there."""
+    if not (found := re.search(MISSED_NAME, errors)):
+        return ""
+    module, name = found["source"] or found["module"], found["imported"] or found["attribute"]
+    # Jedi brings typeshed, which lists the names of every version.
+    stubs = Path(str(files("jedi")), "third_party", "typeshed", "stdlib", *module.split("."))
+    for stub in filter(Path.is_file, (stubs.with_suffix(".pyi"), stubs / "__init__.pyi")):
+        for version, block in re.findall(ADDED_IN, stub.read_text(encoding="utf-8")):
+            if is_newer(version) and re.search(rf'(def |class |as |"|\n +){name}\b', block):
+                return f"{module}.{name}"
+    return ""

@@ -2,15 +2,18 @@
 
 import os
 import re
+import tempfile
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from dateutil.parser import parse as parse_date
 
-from course.classroom.submissions.files import REPOSITORY, File
+from course.classroom.submissions.files import REPOSITORY, File, files_in
+from course.classroom.submissions.work import Work
 from course.syllabus import notebooks
 from tictactoe.text import listed
 
@@ -29,7 +32,7 @@ SYSTEMS = {
     "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - "
     rf"(?P<when>\w[{LETTERS} ,.:-]*?\d{{4}}[{LETTERS} ,.:-]*?)(?: - |$)",
 }
-PLAIN = "a folder or a file for each student"
+PLAIN, REPOSITORIES = "a folder or a file for each student", "a folder of repositories"
 # Lying loose beside the students' work, these are the teacher's or the system's.
 PAPERWORK = re.compile(r"(?i)index\.html|.*(?<!\.ipynb)\.(csv|tsv|xlsx?|toml|md|txt|db|ya?ml|ini)")
 COPIES = r"^copy of |[-_ ]*(\(\d+\)|(?<![^\W_])(copy ?\d*|v\d+|final))$"
@@ -49,6 +52,10 @@ class HandIn:
     when: str = ""
 
     @property
+    def name(self) -> str:
+        return self.path[-1]
+
+    @property
     def order(self) -> tuple[int, ...]:
         """Later attempts sort last, as far as the system's names tell."""
         with suppress(ValueError, ArithmeticError):
@@ -65,6 +72,11 @@ class Student:
     label: str = ""
     # The one that gave the name and the id, if any did.
     system: str = ""
+
+    @property
+    def works(self) -> dict[HandIn, Work]:
+        """The notebooks and the scripts."""
+        return {own: own.file.work for own in self.files if own.file.work}
 
     def beside(self, main: HandIn) -> dict[tuple[str, ...], File]:
         """What lay in its folder, or below, as that student's code would find it."""
@@ -84,6 +96,17 @@ class Roll:
     # Files that are nobody's.
     strays: list[File]
     warnings: list[str]
+
+
+@contextmanager
+def class_in(
+    download: Path, ignored: Collection[Path], topics: Callable[[Work], Iterable[Hashable]]
+) -> Iterator[Roll]:
+    """The students of a download. What is unpacked is deleted afterwards."""
+    with tempfile.TemporaryDirectory() as scratch:
+        files = files_in(download, Path(scratch), ignored)
+        held = {file: topics(file.work) for file in files if file.work}
+        yield roll_of(files, lambda file: held.get(file, ()), download.resolve().name)
 
 
 def roll_of(files: list[File], topics: Topics, name: str) -> Roll:
@@ -112,8 +135,8 @@ def roll_of(files: list[File], topics: Topics, name: str) -> Roll:
             student.id, student.system = student.name, layout
             when = _first_line(student.files, "timestamp.txt")
             student.files = [replace(own, when=when[:19]) for own in student.files]
-    elif plain and all(any(own.path[-1] in REPOSITORY for own in s.files) for s in plain):
-        layout = "GitHub Classroom"
+    elif plain and all(any(own.name in REPOSITORY for own in s.files) for s in plain):
+        layout = REPOSITORIES
         for student, user in zip(plain, _ends([s.name for s in plain], "-"), strict=True):
             student.id, student.system = user, layout
     students += plain
@@ -155,7 +178,8 @@ def _depth_of_class(files: list[File], topics: Topics, is_zip: bool) -> int:
         if len(tops) > 1:
             below = [HandIn(file, file.path[depth:]) for file in files if file.path[depth:]]
             in_folders = [own for own in below if own.path[1:] or is_zip]
-            return depth * (_holders(in_folders, topics) >= 2 or _holders(below, topics) >= 3)
+            is_a_class = _holders(in_folders, topics) >= 2 or _holders(below, topics) >= 3
+            return depth if is_a_class else 0
     return 0
 
 
@@ -194,9 +218,8 @@ def _by_system(files: list[File], depth: int, system: str) -> list[Student]:
             student.files.append(HandIn(file, path or (top,), found[0], late, when))
     if system == "Blackboard":
         # The assignment's title comes first. A receipt, if there is one, says where it ends.
-        for student, user in zip(
-            students.values(), _ends([k[1] for k in students], "_"), strict=True
-        ):
+        users = _ends([tail for _, tail in students], "_")
+        for student, user in zip(students.values(), users, strict=True):
             receipt = re.fullmatch(r".+?: (.+) \((.+)\)", _first_line(student.files, ".txt"))
             student.name, student.id = receipt.groups() if receipt else ("", user)
     return list(students.values())
@@ -220,9 +243,8 @@ def _by_name(
     students: dict[str, Student] = {}
     for file in files:
         top, path = file.path[depth], file.path[depth + is_folder(file) :]
-        name = (
-            _name_in(top) or os.path.splitext(download if is_one_student and files[1:] else top)[0]
-        )
+        named_after = download if is_one_student and files[1:] else top
+        name = _name_in(top) or os.path.splitext(named_after)[0]
         name = top if is_folder(file) else spellings.setdefault(name.casefold(), name)
         student = students.setdefault(name, Student(name))
         if path:
@@ -239,7 +261,7 @@ def _ends(names: list[str], separator: str) -> list[str]:
 
 def _first_line(files: list[HandIn], name: str) -> str:
     for own in files:
-        if own.path[-1] == name and own.file.location:
+        if own.name == name and own.file.location:
             with own.file.location.open(encoding="utf-8-sig", errors="replace") as text:
                 return text.readline(300).strip()
     return ""

@@ -3,17 +3,17 @@
 import json
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
-from course.classroom.submissions.files import MB, File
-from course.classroom.submissions.statements import Statement, shipped_cells, statements_of
+from course.classroom.submissions.statements import Statement, statements_of
 from course.exercises.catalogue import BY_LESSON
 from course.exercises.exercise import answer_name
-from course.syllabus import notebooks
+from course.syllabus import notebooks, shipped_cells
 
-MOST_CODE = MB
+MOST_CODE = 2**20
 WRITTEN = "written-answer"
 
 
@@ -53,16 +53,15 @@ class Work:
         return found if shares[best] else named[:1]
 
 
-def work_in(file: File) -> Work | None:
+def work_in(name: str, location: Path | None, trouble: str) -> Work | None:
     """None if it is neither a notebook nor Python."""
-    name = file.path[-1]
     is_meant = re.search(r"(?i)\.ipynb(?!.*\.(pdf|html)$)|\.(py|zip)$", name)
-    if file.is_folder or not (is_meant or re.fullmatch(r"(?i).*\.(json|txt)|[^.]+", name)):
+    if not (is_meant or re.fullmatch(r"(?i).*\.(json|txt)|[^.]+", name)):
         return None
     try:
-        if not file.location:
-            raise OSError(0, file.trouble)
-        read = UnicodeDammit(file.location.read_bytes(), user_encodings=["utf-8", "cp1252"])
+        if not location:
+            raise OSError(0, trouble)
+        read = UnicodeDammit(location.read_bytes(), user_encodings=["utf-8", "cp1252"])
         text = read.unicode_markup or ""
         if name.lower().endswith(".py"):
             cells = [{"cell_type": "code", "source": text}]

@@ -1,21 +1,20 @@
 """The Python that the browser loads: Pyodide, Graphviz, the wheels, and their lock file."""
 
 import hashlib
-import io
 import json
 import shutil
-import zipfile
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
+from course.outputs import course_files, zipped
 from course.publishing.web import tools
-from course.syllabus import notebooks
 
 HERE = Path(__file__).parent
 PYODIDE_FILES = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
 # These wait until a cell imports them.
 ON_DEMAND = {"numpy"}
-SHIPPED_KINDS = {".py", ".js", ".css", ".json", ".toml", ".mplstyle"}
+SHIPPED_KINDS = ".py", ".js", ".css", ".json", ".toml", ".mplstyle", ".ipynb"
 # The kernel insists on these. An empty jedi saves 5 MB, and leaves IPython's simpler completion.
 # The real piplite is slow to import, and has nothing to install.
 NO_PIP = rb"""async def get_transformed_code(_):
@@ -33,23 +32,7 @@ def _wheel(name: str, files: dict[str, bytes]) -> tuple[str, bytes]:
         "RECORD": "",
     }
     info = {f"{name}-{version}.dist-info/{file}": text.encode() for file, text in about.items()}
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for path, data in sorted((files | info).items()):
-            archive.writestr(zipfile.ZipInfo(path), data, zipfile.ZIP_DEFLATED)
-    return f"{name}-{version}-py3-none-any.whl", content.getvalue()
-
-
-def _course() -> tuple[str, bytes]:
-    """From the files that are running now, so a teacher's changes go in too."""
-    root = HERE.parents[2]
-    files = {
-        path.relative_to(root).as_posix(): path.read_bytes()
-        for package in ("tictactoe", "widgets", "course")
-        for path in (root / package).rglob("*")
-        if path.suffix in SHIPPED_KINDS
-    }
-    files |= {f"course/lessons/{path.name}": path.read_bytes() for path in notebooks()}
-    return _wheel("tictactoe_course", files)
+    return f"{name}-{version}-py3-none-any.whl", zipped(dict(sorted((files | info).items())))
 
 
 def _entry(wheel: Path) -> dict[str, Any]:
@@ -108,7 +91,8 @@ def write(folder: Path, full: Path | None) -> list[str]:
     ):
         # Some hosts have no type for .mjs, and a browser refuses a module that comes without one.
         shutil.copy(path, folder / path.name.replace(".mjs", ".js"))
-    for name, content in (_course(), *(_wheel(*each) for each in STAND_INS.items())):
+    ours = {name: data for name, data in course_files().items() if name.endswith(SHIPPED_KINDS)}
+    for name, content in starmap(_wheel, {"tictactoe_course": ours, **STAND_INS}.items()):
         (folder / name).write_bytes(content)
     packages = {entry["name"]: entry for entry in map(_entry, sorted(folder.glob("*.whl")))}
     for name, entry in borrowed.items():

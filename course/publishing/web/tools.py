@@ -13,6 +13,8 @@ from urllib.request import urlopen
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from course.launcher.environment import python_of
+
 # It must be the one that jupyterlite-pyodide-kernel names.
 PYODIDE = "314.0.8"
 PLATFORM = "--python-version 3.14 --implementation cp --platform pyemscripten_2026_0_wasm32"
@@ -49,10 +51,6 @@ def _cached(name: str, pins: str, fill: Callable[[Path], None]) -> Path:
             fill(folder)
             (folder / "complete").touch()
     return folder
-
-
-def python_of(environment: Path) -> Path:
-    return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def builder() -> Path:

@@ -1,18 +1,33 @@
-"""Finding the confinement that this machine offers, by trying what a student's code must not do."""
+"""Keeping a student's code to Python, the installed packages and a scratch folder.
 
+A process gives up the rest before the code runs in it, and cannot take any of it back. What this
+machine offers is found by trying what the code must not do.
+"""
+
+import ctypes
+import json
 import os
 import socket
 import sys
+import sysconfig
 import tempfile
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from multiprocessing.context import BaseContext
 from pathlib import Path
 
-from course.classroom.confinement.entering import Confinement, installed
+import course
+import tictactoe
+import widgets
 from tictactoe.processes.isolation import Failed, Isolated, preload
 from tictactoe.text import listed
+
+if sys.platform == "linux":
+    from course.classroom.confinement_linux import confine
 
 NOBODY = 65534
 # What Python, its libraries and the progress bar need of the environment.
@@ -24,6 +39,74 @@ REMEDY = (
     "Use Linux 5.13 or newer with Landlock: on Windows that is WSL 2. Or run this in a throwaway"
     " container, and add --unconfined. That also suits a notebook that is your own"
 )
+MACOS_LIBRARIES = """/System/Library /usr/lib /usr/share/zoneinfo /opt/homebrew/Cellar
+/usr/local/Cellar"""
+SEATBELT_PROFILE = """(version 1) (deny default)
+(allow sysctl-read file-read-metadata) (allow signal process-info* (target self))
+(allow file-read* file-map-executable (literal "/dev/urandom") {readable})
+(allow file-read* file-write* (literal "/dev/null") {folder})"""
+
+
+@dataclass(frozen=True)
+class Confinement:
+    is_on: bool = True
+    # Whom root becomes.
+    user: int | None = None
+
+    def enter(self, folder: Path) -> None:
+        os.chdir(folder)
+        os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), str(folder)), LOGNAME="student")
+        tempfile.tempdir = str(folder)
+        readable = installed()
+        sys.path[:] = [str(folder), *(p for p in sys.path if Path(p).resolve() in readable)]
+        sys.path_importer_cache.clear()
+        if sys.platform == "win32" or not self.is_on:
+            return
+        _let_go_of_pipes()
+        # Its own locks lie in /dev/shm, and its pool of threads needs one.
+        BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment, method-assign, return-value]
+        if self.user is not None:
+            for path in (folder, *folder.rglob("*")):
+                os.lchown(path, self.user, self.user)
+            os.setgroups([])
+            os.setgid(self.user)
+            os.setuid(self.user)
+        if sys.platform == "linux":
+            confine(readable, folder)
+        else:
+            _confine_on_macos(readable, folder)
+
+
+def installed() -> set[Path]:
+    """Python and its packages. Of a clone, which may hold a teacher's files, only our three."""
+    # Above the standard library lie the shared libraries that came with this Python.
+    stdlib = Path(sysconfig.get_path("stdlib"))
+    kinds = ("site-packages", "dist-packages", "lib-dynload", "DLLs")
+    packages = [entry for entry in sys.path if Path(entry).name in kinds]
+    ours = [package.__path__[0] for package in (course, tictactoe, widgets)]
+    folders = [stdlib, stdlib.parent, *map(Path, packages + ours)]
+    return {folder.resolve() for folder in folders if folder.is_dir()}
+
+
+def _let_go_of_pipes() -> None:
+    """Those that multiprocessing left lead to processes that are not confined."""
+    with open(os.devnull, "r+b") as nowhere:
+        for name in os.listdir("/dev/fd"):
+            if Path("/dev/fd", name).is_fifo():
+                os.dup2(nowhere.fileno(), int(name))
+
+
+def _confine_on_macos(readable: set[Path], folder: Path) -> None:
+    """The system's Seatbelt guards everything."""
+    paths = " ".join(map(_beneath, [*readable, *map(Path, MACOS_LIBRARIES.split())]))
+    profile = SEATBELT_PROFILE.format(readable=paths, folder=_beneath(folder)).encode()
+    error = ctypes.c_char_p()
+    if ctypes.CDLL(None).sandbox_init(profile, ctypes.c_uint64(0), ctypes.byref(error)):
+        raise OSError(f"Seatbelt refused: {error.value!r}")
+
+
+def _beneath(path: Path) -> str:
+    return f"(subpath {json.dumps(str(path.resolve()), ensure_ascii=False)})"
 
 
 class Probe:

@@ -1,15 +1,15 @@
 """Build the course as static files: pages to read, and lessons that run in the reader's browser."""
 
-import argparse
 import json
 import shlex
 import shutil
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 
 import nbformat
 
-from course.commands import options_of
+from course.launcher.environment import python_of
 from course.launcher.folder import edition
 from course.notebook.tailoring import for_a_browser
 from course.publishing import site
@@ -65,7 +65,7 @@ def build_lite(source: Path, out: Path, packages: list[str]) -> None:
     _write_json(source / "jupyter-lite.json", lite)
     _write_json(source / "overrides.json", SETTINGS)
     command = "-m jupyterlite_core build --apps lab --no-sourcemaps --no-unused-shared-packages"
-    python = tools.python_of(tools.builder())
+    python = python_of(tools.builder())
     tools.run(
         "building JupyterLite", python, "-I", *command.split(), "--output-dir", out, folder=source
     )
@@ -107,24 +107,11 @@ def build(out: Path, full_pyodide: Path | None = None) -> None:
             if path.suffix != ".whl" or path.name.split("-")[0].replace("_", "-") in packages
         ]
         site.export(built, "lab/index.html?path={name}", python)
-        # JupyterLite reads settings from the page above its own, which is now the front page.
-        front = built / "index.html"
-        settings = b'<script id="jupyter-config-data" type="application/json">{}</script>'
-        front.write_bytes(front.read_bytes().replace(b"</body>", settings + b"</body>"))
         shutil.copytree(built, out, dirs_exist_ok=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m course web", description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path("web"), metavar="DIR", help="default: web")
-    about = f"an unpacked pyodide-{tools.PYODIDE}.tar.bz2, to take matplotlib from"
-    parser.add_argument("--pyodide", type=Path, metavar="DIR", help=about)
-    with options_of(parser) as options:
-        build(options.out.expanduser(), options.pyodide and options.pyodide.expanduser())
+def publish(options: Namespace) -> None:
+    build(options.out.expanduser(), options.pyodide and options.pyodide.expanduser())
     print(f"Wrote {options.out}. Put that folder on any static host, and share its address.")
     print("To try it here, run this and open http://localhost:8000/ (it cannot run from a file):")
     print(f"  python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(options.out))}")
-
-
-if __name__ == "__main__":
-    main()

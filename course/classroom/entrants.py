@@ -1,21 +1,19 @@
 """A student's engine: finding it among their files, and playing it from a process of its own."""
 
 import re
-from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from course.classroom.confinement.entering import Confinement
-from course.classroom.submissions.files import File
-from course.classroom.submissions.running import Host, Run, Setting
+from course.classroom.confinement import Confinement
+from course.classroom.submissions.running import Attempt, ConfinedRun, Host
 from course.classroom.submissions.students import Student
 from course.classroom.submissions.work import Work
 from course.exercises import solution_calls
 from tictactoe.checks import takes
 from tictactoe.errors import IllegalMove, Stopped, explain
 from tictactoe.game.board import Board
+from tictactoe.game.state import State
 from tictactoe.judging.remote import AgentHost, RemoteAgent
 from tictactoe.processes.isolation import Failed, Isolated
 from tictactoe.text import listed
@@ -35,7 +33,9 @@ READS_A_CLOCK = r"(?m)^\s*(import|from) .*\b(time|timeit|datetime|signal)\b"
 class Terms:
     start: Board
     seconds: float
-    functions: tuple[str, ...] = FUNCTIONS
+    # How many random moves a game begins with.
+    openings: int
+    functions: tuple[str, ...]
 
     @property
     def budget(self) -> int:
@@ -70,7 +70,6 @@ class Entrant(RemoteAgent):
     def __init__(
         self,
         student: Student,
-        works: Mapping[File, Work],
         terms: Terms,
         confinement: Confinement,
         runs: ExitStack,
@@ -81,28 +80,27 @@ class Entrant(RemoteAgent):
         # Why it is put out of the tournament, if it is.
         self.foul = ""
         self._rested_at: float | None = None
-        own = {each: works[each.file] for each in student.files if each.file in works}
+        own = student.works
         if not (holders := [each for each in own if terms.engine_in(own[each])]):
             damage = " ".join(work.damage for work in own.values() if work.damage)
             self.trouble = damage.rstrip(".") or f"no file defines {listed(terms.functions, 'or')}"
             return
         # The latest attempt, and in it the file nearest the top.
         main = max(holders, key=lambda each: (each.order, -len(each.path)))
-        self.file, self._work = "/".join(main.path), own[main]
-        self._function, beside = str(terms.engine_in(self._work)), student.beside(main)
-        setting = Setting(Engine, confinement, LOADING_SECONDS, _watch)
-        self._run = runs.enter_context(Run(self._work, beside, [self._function], setting))
-        helpers = [works[f] for f in beside.values() if f in works and works[f].is_script]
-        code = [*self._run.code, *(pair for work in helpers for pair in work.code)]
+        self.file, self._function = "/".join(main.path), str(terms.engine_in(own[main]))
+        attempt = Attempt(own[main], student.beside(main))
+        run = ConfinedRun(attempt, [self._function], Engine, confinement, LOADING_SECONDS, _watch)
+        self._run = runs.enter_context(run)
+        code = [*run.code, *(pair for work in run.helpers for pair in work.code)]
         self.may_read_a_clock = any(re.search(READS_A_CLOCK, s.source) for _, s in code)
 
     def start(self) -> Isolated:
         run, process = self._run, self._run.process()
         # A notebook's cells fail one at a time, but a script must load whole.
-        behind = range(len(run.code)) if self._work.is_script else run.behind(self._function)
+        behind = range(len(run.code)) if run.work.is_script else run.behind(self._function)
         troubles = "; ".join(run.troubles(behind)[:2])
         is_seated = process.call("seat", self._function, self._terms, seconds=LOADING_SECONDS)
-        if not is_seated or (troubles and self._work.is_script):
+        if not is_seated or (troubles and run.work.is_script):
             self.trouble = troubles or f"{self._function} is not a function"
             return process
         try:
@@ -111,7 +109,8 @@ class Entrant(RemoteAgent):
         except Failed as failure:
             move = str(failure)
         if isinstance(move, str):
-            self.trouble = f"on its first move it {move}" + f", and {troubles}" * bool(troubles)
+            self.trouble = f"on its first move it {move}"
+            self.trouble += f", and {troubles}" if troubles else ""
         self._look_for_a_foul(process, run.called_for(self._function))
         if process.is_ready and (altered := process.call("altered", seconds=LOADING_SECONDS)):
             self.foul = f"it changes the course's own code ({altered})"
@@ -131,7 +130,7 @@ class Entrant(RemoteAgent):
             self.trouble = f"it could not be started: {explain(error)}"
         self._rested_at = None
 
-    def __call__(self, state: Any) -> int:
+    def __call__(self, state: State) -> int:
         if self.foul or not self._process:
             raise IllegalMove(f"could not play: {self.foul or self.trouble}")
         if self._rested_at is not None:

@@ -39,7 +39,7 @@ def test_a_fault_affects_only_its_owner(tmp_path):
     }
     page = tmp_path / "standings.html"
     command(
-        "course.classroom.tournament",
+        "tournament",
         lay_out(tmp_path / "e.zip", field),
         "--out",
         page,
@@ -72,8 +72,8 @@ def test_an_engine_that_calls_the_course_does_not_play(tmp_path):
         "late solver": late.format("solve(type(board).parse('XO./XO./...'))"),
         "prover": "from tictactoe.fast.connect_four import Prover\n"
         + LATER.format("Prover(bits=10).reaches(board, 1, 10)"),
-        "alters": "from course.classroom.submissions import tripwires\n"
-        "tripwires._is_learners_call = id\n" + LATER.format("pass"),
+        "alters": "from course.classroom.submissions import cheating\n"
+        "cheating._is_learners_call = id\n" + LATER.format("pass"),
     }
     honest = {name: LATER.format("pass") for name in ("ada", "bo")}
     # Sleep uses no CPU time, so it is no overrun.
@@ -82,7 +82,7 @@ def test_an_engine_that_calls_the_course_does_not_play(tmp_path):
     for number, field in enumerate([honest | fouls, honest]):
         download = lay_out(tmp_path / f"{number}.zip", {f"{n}.py": c for n, c in field.items()})
         page = tmp_path / f"{number}.html"
-        command("course.classroom.tournament", download, "--out", page, "--seconds", 0.02)
+        command("tournament", download, "--out", page, "--seconds", 0.02)
         tables.append(rows_of(page.with_suffix(".csv"), "entrant"))
     assert {name for name, row in tables[0].items() if "course's own" in row["notes"]} == set(fouls)
     assert {name: tables[0][name] for name in honest} == tables[1]

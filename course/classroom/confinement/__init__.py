@@ -1,1 +1,0 @@
-"""Keeping a student's code to Python, the installed packages and a scratch folder."""

@@ -1,1 +1,0 @@
-"""A tournament for a whole class's engines."""
