@@ -34,7 +34,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         # A notebook's cells, and quick tests that share fixtures, go to one process together.
         # Slow tests are dealt out singly, so that neither core waits for the other.
-        if not any(map(item.get_closest_marker, ["slow", "thorough"])):
+        if not item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
         if isinstance(item, IPyNbCell):
             # nbval waits only 5 s for a cell's output, which a busy machine can exceed.

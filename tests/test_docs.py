@@ -6,8 +6,15 @@ from importlib import import_module
 import pytest
 
 from course.syllabus import CLONE
-from tests.releases.surface import MODULES, PACKAGES
 
+PACKAGES = "tictactoe", "widgets", "course"
+MODULES = [
+    "tictactoe",
+    *(f"tictactoe.{name}" for name in ("agents", "game", "judging", "learning")),
+    *(f"tictactoe.{name}" for name in ("neural", "sampling", "search")),
+    "widgets",
+    *(f"course.{name}" for name in ("drills", "exercises", "experiments", "overview", "questions")),
+]
 PAGES = [CLONE / "README.md", *sorted((CLONE / "docs").glob("*.md"))]
 
 
@@ -45,6 +52,7 @@ def test_what_a_public_function_returns_is_exported():
         members = (getattr(m, "fget", m) for name, m in vars(kind).items() if name[0] != "_")
         functions += filter(inspect.isfunction, members)
     returned = " ".join(str(function.__annotations__.get("return")) for function in functions)
+    returned = re.sub(rf"\b({'|'.join(PACKAGES)})[a-z_.]*\.", "", returned)
     assert sorted(classes.intersection(re.findall(r"[\w.]+", returned)) - public.keys()) == []
 
 

@@ -32,12 +32,11 @@ def violations(page, within):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("step", [7, pytest.param(1, marks=pytest.mark.thorough)])
-def test_axe_on_the_pages(lab, tmp_path, step):
+def test_axe_on_the_pages(lab, tmp_path):
     page = lab.browser.new_page(viewport={"width": 390, "height": 800})
     pages = export(tmp_path, live="lab/?path=")
     # The front page comes twice, for each theme.
-    for number, path in enumerate([pages[0], *pages[::step]]):
+    for number, path in enumerate([pages[0], *pages]):
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
         page.goto(path.as_uri())
         assert violations(page, "html") == [], path.name

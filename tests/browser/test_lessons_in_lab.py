@@ -10,6 +10,7 @@ from course.syllabus import notebooks
 # Ours. matplotlib's are PNGs, and the cell prints what they show.
 PICTURES = ".jp-OutputArea img:not([src^='data:image/png'])"
 
+QUICK = "00", "06"
 STOPS = "button:visible, select:visible, input:visible, [tabindex='0']"
 
 
@@ -27,13 +28,9 @@ def assert_tab_reaches_everything(page, view):
     expect(stops.last).to_be_focused(timeout=5000)
 
 
-# Between them, those that are not "thorough" have every kind of view.
-MARKS = {0: [], 6: []} | dict.fromkeys([3, 5, 8, 10, 12], pytest.mark.slow)
-
-
 @pytest.mark.parametrize(
     "path",
-    [pytest.param(p, marks=MARKS.get(n, pytest.mark.thorough)) for n, p in enumerate(notebooks())],
+    [pytest.param(p, marks=[] if p.name[:2] in QUICK else pytest.mark.slow) for p in notebooks()],
     ids=lambda path: path.stem,
 )
 def test_a_lesson_shows_its_pictures_unrun_and_comes_alive_when_run(lab, path):

@@ -7,11 +7,11 @@ import subprocess
 import sys
 
 import pytest
+from course.publishing.web.__main__ import build
 from playwright.sync_api import expect
 
 from course.exercises.catalogue import BY_LESSON, exercise_named
 from course.publishing.web import runtime, tools
-from course.publishing.web.__main__ import build
 from course.syllabus import CLONE, notebooks
 from tests.browser.lab import PANEL, marks, press, settled, square
 from tests.browser.lite import IN_FRONT, name_of, serving, student
@@ -37,13 +37,7 @@ def solve_all(notebook):
             notebook.write(at, exercise_named(name).solution_source)
 
 
-@pytest.mark.parametrize(
-    "lesson",
-    [
-        pytest.param(lesson, marks=[] if lesson in (3, 9) else pytest.mark.thorough)
-        for lesson in range(len(notebooks()))
-    ],
-)
+@pytest.mark.parametrize("lesson", range(len(notebooks())))
 def test_a_notebook_runs_to_its_end(visit, lesson):
     notebook = visit(name_of(lesson))
     if lesson in SOLVED:
@@ -202,7 +196,6 @@ def test_a_link_starts_one_python_and_runs_only_the_first_cell_that_was_shipped(
     assert len(notebook.page.workers) == notebook.page.locator(".jp-NotebookPanel").count() == 1
 
 
-@pytest.mark.thorough
 def test_matplotlib_comes_from_a_full_distribution(lab, tmp_path):
     """A stand-in for one: a lock file, and wheels with the right names."""
     (full := tmp_path / "pyodide").mkdir()
@@ -234,7 +227,6 @@ def test_a_folder_with_other_things_in_it_is_refused(tmp_path):
         build(tmp_path)
 
 
-@pytest.mark.thorough
 def test_a_project_that_needs_no_torch_is_scored_and_its_experiment_prints(visit):
     notebook = visit(name_of(14))
     notebook.write(
