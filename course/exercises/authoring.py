@@ -41,7 +41,7 @@ def new_exercise(
         return lambda *case: loosely(wrong(*copied(case)))
 
     known = tuple(
-        Bug(name.strip(" ."), advice.strip(), (version(wrong),))
+        Bug(name.strip(" ."), advice.strip(), version(wrong))
         for words, wrong in (bugs or {}).items()
         for name, _, advice in [words.partition(". ")]
     )

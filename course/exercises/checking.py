@@ -5,14 +5,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from course.exercises import solution_calls
-from course.exercises.card import Card
-from course.exercises.catalogue import exercise_named, task_named
-from course.exercises.exercise import Exercise
-from course.exercises.mistakes import Mistake
-from course.exercises.project_verdict import ProjectVerdict, under_way
-from course.exercises.projects.staging import Project, StageResult, Watcher, run_stages
+from course.exercises.catalogue import PROJECTS, exercise_named, task_named
+from course.exercises.exercise import Exercise, Task
+from course.exercises.mistakes import Function, Mistake
+from course.exercises.projects.staging import Examiner, StageResult, Watcher
 from course.exercises.trial import Trial
-from course.exercises.verdict import Verdict
+from course.exercises.verdict import Card, Verdict, under_way
 from course.notebook import markup
 from course.notebook.progress import Progress, is_kept
 from tictactoe.errors import Stopped, explain
@@ -23,12 +21,8 @@ from widgets.drawing.picture import waiting
 from widgets.listing import Listing
 
 
-def _unwatched(results: list[StageResult], seconds: float) -> None:
-    pass
-
-
 def verdicts(
-    task: Exercise | Project, trial: Trial, watcher: Watcher = _unwatched, seed: int = 0
+    task: Task, trial: Trial, watcher: Watcher | None = None, seed: int = 0
 ) -> Iterator[Verdict]:
     """An exercise's one verdict, or a project's as it stands after each stage."""
     if not callable(trial.function):
@@ -36,11 +30,10 @@ def verdicts(
         yield Verdict("wrong", task, f"{quote(trial.function)} is not a function. {advice}")
         return
     try:
-        if isinstance(task, Project):
-            for results in run_stages(task, trial, watcher, seed):
-                yield ProjectVerdict.of(task, results, trial)
-        else:
+        if isinstance(task, Exercise):
             yield Verdict("passed", task, trial.run(task.examine))
+        elif isinstance(trial, Examiner):
+            yield from (Verdict.of(trial, results) for results in trial.run_stages(watcher, seed))
     except NotImplementedError:
         words = "Replace `raise Unsolved` with your code, and run both cells."
         yield Verdict("not started", task, words)
@@ -53,36 +46,32 @@ def verdicts(
         yield Verdict("wrong", task, words, Mistake(words))
 
 
-def trial_of(task: Exercise | Project, function: Any) -> Trial:
-    if isinstance(task, Project):
-        return Trial(function, task.examiner.parameters, task.examiner.call_seconds)
-    return Trial(function, task.parameters)
+def trial_of(task: Task, function: Function) -> Trial:
+    return task(function)
 
 
-def judge(
-    task: Exercise | Project, function: Any, watcher: Watcher = _unwatched, seed: int = 0
-) -> Verdict:
+def judge(task: Task, function: Function, watcher: Watcher | None = None, seed: int = 0) -> Verdict:
     """The bare verdict: no line is sought, nothing shown or kept. The last two are for projects."""
-    *_, last = verdicts(task, trial_of(task, function), watcher, seed)
+    *_, last = verdicts(task, task(function), watcher, seed)
     return last
 
 
-def check(name: str, function: Any, *, record: bool = True) -> Verdict:
+def check(name: str, function: Function, *, record: bool = True) -> Verdict:
     """Try `function` as the answer to an exercise, show the verdict, and return it.
 
     In a notebook the result also goes into the learner's progress, unless `record` is false.
     """
     task = task_named(name)
-    card = Card(may_change=isinstance(task, Project))
+    card = Card(may_change=name in PROJECTS)
 
-    def show_progress(results: list[StageResult], seconds: float) -> None:
-        if notebook_shell() and isinstance(task, Project) and seconds > QUIET_SECONDS:
-            card.show(f"Checking {name}", under_way(task, results, seconds))
+    def show_progress(trial: Examiner, results: list[StageResult], seconds: float) -> None:
+        if seconds > QUIET_SECONDS:
+            card.show(f"Checking {name}", under_way(trial, results, seconds))
 
     try:
-        verdict = judge(task, function, show_progress)
+        verdict = judge(task, function, show_progress if notebook_shell() else None)
     except KeyboardInterrupt:
-        if notebook_shell() and isinstance(task, Project):
+        if notebook_shell() and name in PROJECTS:
             card.show("Interrupted.", markup.card("quiet", markup.block("Interrupted.")))
         raise
     if verdict.score:
@@ -90,7 +79,7 @@ def check(name: str, function: Any, *, record: bool = True) -> Verdict:
     if record and is_kept():
         progress = Progress()
         progress.record(name, verdict.status)
-        if isinstance(verdict, ProjectVerdict):
+        if verdict.stages:
             progress.record_score(name, verdict.score)
     if notebook_shell():
         card.may_change |= verdict.status == "wrong"

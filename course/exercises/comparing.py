@@ -1,5 +1,7 @@
 """Holding a function against a reference, and against the known ways to get it wrong."""
 
+import dis
+import inspect
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -8,19 +10,28 @@ from functools import cache
 from numbers import Integral
 from typing import Any
 
-from course.exercises import python_mistakes
-from course.exercises.evidence import Case, copied, picture_of_case, told_apart
-from course.exercises.mistakes import Bug, Function
+from course.exercises.evidence import Case, Draw, copied, picture_of_case, told_apart, written
+from course.exercises.mistakes import RETURNS_NONE, Bug, Function, slip_behind
 from course.exercises.other_forms import misreading
 from course.exercises.trial import Raised, Trial
 from tictactoe.checks import is_number, is_ours
 from tictactoe.errors import explain
 from tictactoe.game import Board, positions
+from tictactoe.game.state import AnyState
 from tictactoe.text import listed
-from widgets.drawing.picture import Picture
 
 # How many cases are compared with the known wrong versions.
 FINGERPRINT = 80
+
+PRINTS = Bug("printing, not returning", "`print` only shows a value. `return` hands it back.")
+LIST_FOR_ONE = Bug(
+    "a list in place of one answer", "The first item is right, and the answer is that alone."
+)
+REMEMBERS = Bug(
+    "the answer changes from call to call",
+    "Asked the same thing twice, your function answered differently. A global variable keeps its"
+    " value between calls.",
+)
 
 
 @cache
@@ -38,7 +49,7 @@ def boards_in_order() -> tuple[Board, ...]:
     return tuple(positions(Board()))
 
 
-def alone(states: Iterable[Any]) -> list[Case]:
+def alone(states: Iterable[AnyState]) -> list[Case]:
     return [(state,) for state in states]
 
 
@@ -67,11 +78,6 @@ class AnyOf(Wanted):
         return listed(self.options, "or")
 
 
-def any_best(scores: dict[Any, float]) -> AnyOf:
-    """The keys with the highest score, give or take rounding."""
-    return AnyOf([key for key in scores if scores[key] > max(scores.values()) - 1e-9])
-
-
 @dataclass(frozen=True)
 class InAnyOrder(Wanted):
     items: Sequence[Any]
@@ -89,6 +95,26 @@ class InAnyOrder(Wanted):
 
     def __repr__(self) -> str:
         return repr(list(self.items))
+
+
+@dataclass(frozen=True)
+class WithinWindow(Wanted):
+    """The value itself, or beyond the window any bound that lies between the two."""
+
+    value: float
+    alpha: float = -math.inf
+    beta: float = math.inf
+
+    @property
+    def limits(self) -> list[float]:
+        return sorted((self.value, min(max(self.value, self.alpha), self.beta)))
+
+    def allows(self, got: object) -> bool:
+        return is_number(got) and self.limits[0] <= got <= self.limits[1]
+
+    def __repr__(self) -> str:
+        low, high = map(written, self.limits)
+        return low if low == high else f"between {low} and {high}"
 
 
 def plain(value: Any) -> Any:
@@ -149,20 +175,12 @@ def first_bug(bugs: Iterable[Bug], is_alike: Callable[[Function], bool]) -> Bug 
     return next((bug for bug in bugs if any(map(is_alike, bug.versions))), None)
 
 
-def diagnose(trial: Trial, cases: Sequence[Case], bugs: Iterable[Bug]) -> Bug | None:
-    """The first bug with a version that behaves as the learner's function does on all `cases`."""
-    results = [(case, trial.attempt(*copied(case))) for case in cases]
-    return first_bug(
-        bugs, lambda wrong: all(agrees(got, outcome_of(wrong, case)) for case, got in results)
-    )
-
-
 def compare(
     trial: Trial,
     cases: Sequence[Case],
     reference: Function,
     bugs: Iterable[Bug],
-    draw: Callable[[Case, str, str], Picture | None] = picture_of_case,
+    draw: Draw = picture_of_case,
 ) -> None:
     """Raise a Mistake for the first case on which the function departs from the reference."""
 
@@ -179,13 +197,14 @@ def compare(
         sample = [case, *cases[:: max(1, len(cases) // FINGERPRINT)]]
         trial.found = mistake
         if got is None and str(wanted) in trial.printed.splitlines()[-1:]:
-            mistake.bug = python_mistakes.PRINTS
-        else:
-            mistake.bug = (
-                diagnose(trial, sample, bugs)
-                or (misreading(trial) if _wants_a_value(cases, reference) else None)
-                or _slip(trial, case, got, wanted, (reference(*other) for other in sample))
-            )
+            mistake.bug = PRINTS
+            raise mistake
+        results = [(other, trial.attempt(*copied(other))) for other in sample]
+        mistake.bug = (
+            first_bug(bugs, lambda wrong: all(agrees(r, outcome_of(wrong, c)) for c, r in results))
+            or (misreading(trial) if _wants_a_value(cases, reference) else None)
+            or _slip(trial, case, got, wanted, (reference(*other) for other in sample))
+        )
         raise mistake
 
     for case in cases:
@@ -201,11 +220,25 @@ def _wants_a_value(cases: Sequence[Case], reference: Function) -> bool:
 
 def _slip(trial: Trial, case: Case, got: Any, wanted: Any, answers: Iterable[Any]) -> Bug | None:
     if isinstance(got, Raised):
-        return python_mistakes.slip_behind(got.error)
+        return slip_behind(got.error)
     if got is None:
-        return None if None in answers else python_mistakes.RETURNS_NONE
+        return None if None in answers else RETURNS_NONE
     if isinstance(got, list | tuple) and got and agrees(got[0], wanted):
-        return python_mistakes.LIST_FOR_ONE
+        return LIST_FOR_ONE
     if is_number(wanted) and is_number(got) and got == got and trial.attempt(*case) != got:
-        return python_mistakes.REMEMBERS
-    return python_mistakes.ignored_argument(trial.function, len(case))
+        return REMEMBERS
+    return _ignored_argument(trial.function, len(case))
+
+
+def _ignored_argument(function: Function, given: int) -> Bug | None:
+    if not inspect.isfunction(function := inspect.unwrap(function)):
+        return None
+    code = function.__code__
+    reads = [step.argval for step in dis.get_instructions(code) if "LOAD_FAST" in step.opname]
+    # From Python 3.13, one step may read two names.
+    read = {name for names in reads for name in ([names] if isinstance(names, str) else names)}
+    for name in code.co_varnames[: min(given, code.co_argcount)]:
+        if name not in read and name not in code.co_cellvars:
+            advice = f"The answer depends on `{name}`, but your function never reads it."
+            return Bug(f"{name} is ignored", advice)
+    return None

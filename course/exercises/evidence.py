@@ -9,12 +9,11 @@ from os.path import commonprefix
 from random import Random
 from typing import Any
 
-from tictactoe.checks import is_number
 from tictactoe.game import Board, NumberTree
 from tictactoe.game.state import unwrap
 from tictactoe.learning import Step
 from tictactoe.sampling import Node
-from tictactoe.text import listed, name_of, shortened, signed
+from tictactoe.text import listed, name_of, shortened
 from widgets.display import picture_of
 from widgets.drawing.boards import situation
 from widgets.drawing.galleries import captioned, gallery
@@ -22,6 +21,8 @@ from widgets.drawing.picture import Picture
 
 # The arguments of one call.
 Case = tuple[Any, ...]
+# Draws a case, given the right result and the wrong one in words.
+Draw = Callable[[Case, str, str], Picture | None]
 
 
 def copied(part: Any) -> Any:
@@ -85,22 +86,3 @@ def picture_of_case(case: Case, expected: str = "", got: str = "") -> Picture | 
         return gallery(title, [captioned(state, situation(state))])
     picture = picture_of(state) if isinstance(state, NumberTree) else None
     return replace(picture, title=title) if picture else None
-
-
-def with_replies(
-    reference: Callable[[Board], Any], what: str
-) -> Callable[[Case, str, str], Picture | None]:
-    """Draws a case beside the boards one move on, each with the reference's answer for it."""
-
-    def draw(case: Case, expected: str, got: str) -> Picture | None:
-        board = unwrap(case[0])
-        if not isinstance(board, Board) or not 0 < len(board.moves) <= 6:
-            return picture_of_case(case, expected, got)
-        parts = [captioned(board, situation(board))]
-        for move in board.moves:
-            answer = reference(board.play(move))
-            words = signed(answer) if is_number(answer) and "value" in what else written(answer)
-            parts.append(captioned(board.play(move), f"after {move}: {words}", 72, move))
-        return gallery(f"Expected {expected}, got {got}.", parts, f"Under each small board: {what}")
-
-    return draw

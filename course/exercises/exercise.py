@@ -4,8 +4,10 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from course.exercises.mistakes import Function
+from course.exercises.projects.staging import Project
 from course.exercises.trial import Trial
 from tictactoe.errors import raiser_of
 from widgets.listing import source_of
@@ -30,8 +32,6 @@ class Unsolved(NotImplementedError):
 
 @dataclass(frozen=True)
 class Exercise:
-    """A file in `checkers/` defines `examine`, and in capitals the other fields that it needs."""
-
     name: str
     # Raises a Mistake, or returns a sentence on what was checked.
     examine: Callable[[Trial], str]
@@ -52,6 +52,10 @@ class Exercise:
     # A teacher's function that lists every right result.
     accepted: Function | None = None
 
+    def __call__(self, answer: Function) -> Trial:
+        """As with a project. Being callable also gets it sealed against tampering by `grade`."""
+        return Trial(answer, self.parameters)
+
     @property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.solution[-1]).parameters)
@@ -63,3 +67,16 @@ class Exercise:
         source = re.sub(r"(?sm)\A@[\w.]*new_exercise\(.*?^(?=def |@)", "", source)
         names = "|".join(part.__name__ for part in self.solution)
         return re.sub(rf"(?<![\w.])({names})(?=[(:])", lambda name: learners_name(name[0]), source)
+
+
+Task = Exercise | Project
+
+
+def exercise(
+    solution: Function, *hints: str, helper: Function | None = None, **fields: Any
+) -> Callable[[Callable[[Trial], str]], Exercise]:
+    """Above `examine_NAME` in `checkers/`, this makes it the exercise NAME."""
+    parts = (helper, solution) if helper else (solution,)
+    return lambda examine: Exercise(
+        examine.__name__.removeprefix("examine_"), examine, parts, hints, **fields
+    )

@@ -1,7 +1,8 @@
-"""What a checker finds wrong, and the named bugs behind it."""
+"""What a check finds wrong, and the named bugs behind it, with those common to all exercises."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,7 @@ from widgets.drawing.picture import Picture
 Function = Callable[..., Any]
 
 
-@dataclass(frozen=True)
+@dataclass(init=False)
 class Bug:
     """A mistake with a name. An answer that behaves like one of its `versions` may have it.
 
@@ -22,11 +23,14 @@ class Bug:
 
     name: str
     advice: str
-    versions: tuple[Function, ...] = ()
+    versions: tuple[Function, ...]
+
+    def __init__(self, name: str, advice: str, *versions: Function) -> None:
+        self.name, self.advice, self.versions = name, advice, versions
 
     def like(self, *versions: Function) -> Bug:
         """The same bug as it looks in another exercise."""
-        return Bug(self.name, self.advice, versions)
+        return Bug(self.name, self.advice, *versions)
 
 
 class Mistake(Exception):
@@ -45,3 +49,67 @@ class Mistake(Exception):
 
 class Waste(Mistake):
     """The results are right, but they took too much work."""
+
+
+RETURNS_NONE = Bug(
+    "returning None",
+    "A function gives None where no `return` with an answer is reached, and a variable that"
+    " starts as None keeps it until it is replaced.",
+)
+
+# Patterns in an error as Python prints it, and what they point to. The first to match counts.
+SYMPTOMS = {
+    "^AttributeError: 'Node' object": Bug(
+        "a node is not a state", "A node's position is `node.state`."
+    ),
+    "^AttributeError: 'Board' object": Bug(
+        "a name that a board does not have",
+        "A board has `to_move`, `moves`, `play(move)`, `outcome`, `winner`, `empties` and"
+        " `rules.lines`. The mark on a square is `board[5]`.",
+    ),
+    "^KeyError: Board.parse": Bug(
+        "a position that has no entry yet",
+        "A dict raises KeyError for a key that it lacks. Its `get` method takes a default.",
+    ),
+    "there is no square 0": Bug(
+        "counting squares from 0", "Squares are numbered from 1, row by row."
+    ),
+    "'float' object is not callable": Bug(
+        "an argument is missing or out of order", "A number was called as if it were a function."
+    ),
+    "'int' has no len": Bug("`len` of a number", "A count, such as `board.empties`, has no `len`."),
+    "Sample larger than population": Bug(
+        "drawing without putting back", "`rng.sample` never repeats an item. `rng.choices` may."
+    ),
+    "can't convert type 'Tensor'|only for scalar outputs": Bug(
+        "the loss is not one tensor number",
+        "A tensor's own `.mean()` gives one number that keeps its gradient.",
+    ),
+    "Boolean value of Tensor": Bug(
+        "`if` on a whole batch",
+        "`if` takes one truth, but a batch has a flag for each step. `masked_fill` takes them all.",
+    ),
+    "does not require grad": Bug(
+        "too much is inside `no_grad`",
+        "Nothing that is worked out inside `no_grad` can be learnt from.",
+    ),
+    "NoneType": RETURNS_NONE,
+    "^NameError|^UnboundLocalError": Bug(
+        "a name that has no value yet",
+        "A name may be misspelt, or the cell that sets or imports it may not have run.",
+    ),
+    "object is not callable": Bug(
+        "brackets after something that is not a function",
+        "`moves`, `outcome` and `to_move` take no brackets, and a square is `board[5]`.",
+    ),
+    "is already taken|: the game is over": Bug(
+        "playing from the wrong position",
+        "A move can be played only on the board that it was chosen for, and only while that game"
+        " runs.",
+    ),
+}
+
+
+def slip_behind(error: BaseException) -> Bug | None:
+    printed = f"{type(error).__name__}: {error}"
+    return next((bug for symptom, bug in SYMPTOMS.items() if re.search(symptom, printed)), None)

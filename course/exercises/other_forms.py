@@ -5,14 +5,24 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from course.exercises import python_mistakes
 from course.exercises.evidence import copied
 from course.exercises.mistakes import Bug, Function, Mistake, Waste
 from course.exercises.trial import Trial
 from tictactoe.checks import further_parameters, is_number
 from tictactoe.game import Board
+from tictactoe.game.state import AnyState
 from tictactoe.tracing.return_values import FOR_O, FOR_X, WHOLE, Reading, read
 
+X_SIDE = Bug(
+    "values from X's side",
+    "Many textbooks score for X whoever is to move. Here a value belongs to the side that is"
+    " about to move, so O's wins count +1 on O's turn. `state.outcome` is already that way round.",
+)
+O_SIDE = Bug(
+    "values from O's side",
+    "Here a value belongs to the side that is about to move, so X's wins count +1 on X's turn."
+    " `state.outcome` is already that way round.",
+)
 RETURNS_A_MOVE = Bug(
     "returning a move, not a value",
     "In each unfinished game that we tried, the result was a legal move. The answer here is what"
@@ -37,7 +47,7 @@ def misreading(trial: Trial) -> Bug | None:
         return RETURNS_A_MOVE if reading.move_place == WHOLE else None
     if has_move and values.place != WHOLE:
         return VALUE_WITH_MOVE
-    return {FOR_X: python_mistakes.X_SIDE, FOR_O: python_mistakes.O_SIDE}.get(values.signs)
+    return {FOR_X: X_SIDE, FOR_O: O_SIDE}.get(values.signs)
 
 
 def turned_for_x(search: Function) -> Function:
@@ -66,7 +76,7 @@ def in_either_form(trial: Trial, *further: Any, names: Sequence[str] = ()) -> It
     except Mistake as mistake:
         if is_for_x and not isinstance(mistake, Waste):
             mistake.message += " It scores finished games for X, so every value here is X's."
-            if mistake.bug is python_mistakes.X_SIDE:
+            if mistake.bug is X_SIDE:
                 mistake.bug = None
         raise
     finally:
@@ -80,7 +90,7 @@ def _told(answer: Function, reading: Reading, names: Sequence[str]) -> Function:
     elif [p.name for p in further if p.kind != p.KEYWORD_ONLY][: len(names)] == list(names):
         return answer
 
-    def told(state: Any, *more: Any) -> Any:
+    def told(state: AnyState, *more: Any) -> Any:
         search = reading.told(answer, int(state.to_move != "X")) if reading.flag else answer
         return search(state, **dict(zip(names, more, strict=False)))
 

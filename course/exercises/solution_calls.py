@@ -4,9 +4,8 @@ import inspect
 from types import CodeType, FunctionType
 from typing import cast
 
-from course.exercises.exercise import Exercise
+from course.exercises.exercise import Task
 from course.exercises.mistakes import Function
-from course.exercises.projects.staging import Project
 from tictactoe.errors import is_library
 
 # What can do a whole exercise. If a solution uses one of a group, an answer may use any of it.
@@ -58,21 +57,20 @@ def named_by(function: Function) -> dict[str, Function]:
     return {path_of(value): value for value in values if inspect.isfunction(inspect.unwrap(value))}
 
 
-def forbidden(task: Exercise | Project) -> set[str]:
-    parts = task.solution if isinstance(task, Exercise) else ()
+def forbidden(task: Task) -> set[str]:
     # A class is at work in its methods.
     own = [
         cast(Function, getattr(member, "fget", member))
-        for part in parts
+        for part in task.solution
         for member in (vars(part).values() if inspect.isclass(part) else [part])
         if isinstance(member, property | FunctionType) or member is part
     ]
     paths = set(map(path_of, own))
-    used = set(map(path_of, getattr(task, "may_use", ()))).union(*map(named_by, own)) - paths
+    used = set(map(path_of, task.may_use)).union(*map(named_by, own)) - paths
     return paths | paths_in(*(group for group in GROUPS if not paths_in(group) & used))
 
 
-def warning(task: Exercise | Project, answer: Function) -> str:
+def warning(task: Task, answer: Function) -> str:
     """For a learner's answer that names one of them. Most often a `my_` has been forgotten."""
     bare, banned = inspect.unwrap(answer), forbidden(task)
     if not inspect.isfunction(bare) or path_of(bare) in banned:

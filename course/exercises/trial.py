@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import builtins
 import io
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any, NoReturn
 from unittest.mock import patch
 
 from course.exercises.evidence import as_given, described, picture_of_case
-from course.exercises.mistakes import Bug, Function, Mistake
-from course.exercises.python_mistakes import slip_behind
+from course.exercises.mistakes import Bug, Function, Mistake, slip_behind
 from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.guard import backstop, run_guarded
 from tictactoe.text import name_of
@@ -51,14 +51,24 @@ def _no_input(prompt: object = "") -> NoReturn:
     raise RuntimeError("input() cannot be answered during a check")
 
 
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """The random module gives the same numbers each time, and is then put back as it was."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+
+
 class Trial:
     """One check of one function."""
 
-    def __init__(
-        self, function: Function, parameters: Sequence[str], call_seconds: float | None = None
-    ) -> None:
+    call_seconds = CALL_SECONDS
+
+    def __init__(self, function: Function, parameters: Sequence[str] = ()) -> None:
         self.function, self._parameters = function, parameters
-        self._call_seconds = call_seconds or CALL_SECONDS
         # What the call at fault printed: learners debug with print.
         self.printed = ""
         # A failure that stands if the answer then gets stuck, while its cause is being sought.
@@ -135,12 +145,12 @@ class Trial:
 
     def guarded(self, work: Callable[[], str], should_stop: Callable[[], object]) -> str:
         """Run work that calls the learner's code. An endless call is a Mistake."""
-        watched, overrun, taken = self._attempts, backstop(self._call_seconds), ""
+        watched, overrun, taken = self._attempts, backstop(self.call_seconds), ""
 
         def must_stop() -> bool:
             nonlocal watched, overrun, taken
             if watched != self._attempts:
-                watched, overrun = self._attempts, backstop(self._call_seconds)
+                watched, overrun = self._attempts, backstop(self.call_seconds)
             taken = taken or (overrun() if self._is_in_call else "")
             return bool(taken or should_stop())
 

@@ -1,7 +1,9 @@
 """Answers as learners write them: mostly the solution with a few words changed."""
 
+import inspect
 import linecache
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -14,11 +16,11 @@ import tictactoe.learning
 import tictactoe.neural
 import tictactoe.sampling
 import tictactoe.search
-from course.exercises import python_mistakes
-from course.exercises.catalogue import exercise_named
-from course.exercises.common.targets import target_bugs
+from course.exercises.catalogue import NAMES, exercise_named, module_of
+from course.exercises.checkers import pruning
+from course.exercises.checkers.rollouts import check_playouts
 from course.exercises.exercise import learners_name
-from course.exercises.mistakes import Bug
+from course.exercises.mistakes import RETURNS_NONE, Bug
 from tictactoe import solve
 
 
@@ -51,13 +53,23 @@ def edited(exercise, *changes):
     return function(exercise, source)
 
 
-def bugs_in(module):
-    """The algorithm's bugs that a file of `course.exercises` holds, alone or in a tuple."""
-    values = vars(import_module(f"course.exercises.{module}")).values()
+def bugs_among(values):
+    """The algorithms' bugs, alone or in a tuple."""
     parts = [part for value in values for part in (value if type(value) is tuple else [value])]
-    return [
-        part for part in parts if isinstance(part, Bug) and part is not python_mistakes.RETURNS_NONE
-    ]
+    return [part for part in parts if isinstance(part, Bug) and part is not RETURNS_NONE]
 
 
-SHARED_BUGS = [*bugs_in("common.bugs"), *bugs_in("common.playouts"), *target_bugs(1)]
+def bugs_of(exercise):
+    """Those that its check names, or any helper of that but the one that two exercises share."""
+    reached = [exercise_named(exercise).examine]
+    for value in reached:
+        is_helper = getattr(value, "__module__", "").startswith("course.exercises.checkers.")
+        if is_helper and hasattr(value, "__name__") and value is not check_playouts:
+            names = vars(import_module(value.__module__))
+            words = set(re.findall(r"\w+", inspect.getsource(value))) & set(names)
+            reached += [names[w] for w in words if not any(names[w] is seen for seen in reached)]
+    return bugs_among(reached)
+
+
+FILES = [import_module(module) for module in sorted({pruning.__name__, *map(module_of, NAMES)})]
+ALL_BUGS = bugs_among(value for file in FILES for value in vars(file).values())

@@ -2,6 +2,7 @@ import nbformat
 import pytest
 
 from course.exercises import Unsolved, check
+from course.exercises.catalogue import NAMES, task_named
 from course.publishing.refresh import execute
 from course.questions import all_questions
 from tests.course.answers import edited
@@ -56,6 +57,11 @@ def test_an_interrupt_gets_through():
 
     with pytest.raises(KeyboardInterrupt):
         check("negamax", interrupted)
+
+
+def test_grade_can_seal_every_exercise():
+    """It seals only those names of a module that are callable or in capitals."""
+    assert all(callable(task_named(name)) for name in NAMES)
 
 
 def test_a_misspelt_exercise():

@@ -74,7 +74,7 @@ def test_a_learner_need_not_read_the_size_of_a_win(reward):
 
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_project_is_worth_100_and_its_plain_half_comes_first(name):
-    points = [stage.points for stage in task_named(name).examiner.stages]
+    points = [stage.points for stage in task_named(name).stages]
     assert sum(points) == 100 and sum(points[:5]) == staging.PLAIN
     with pytest.raises(ValueError, match="is a project"):
         solution(name)

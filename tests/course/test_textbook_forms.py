@@ -2,10 +2,10 @@
 
 import pytest
 
-from course.exercises import check, python_mistakes
+from course.exercises import check
 from course.exercises.catalogue import exercise_named
 from course.exercises.checking import judge
-from course.exercises.other_forms import RETURNS_A_MOVE, VALUE_WITH_MOVE, misreading
+from course.exercises.other_forms import O_SIDE, RETURNS_A_MOVE, VALUE_WITH_MOVE, X_SIDE, misreading
 from course.exercises.trial import Trial
 from tests.search_forms import Form
 from tictactoe.search import negamax
@@ -104,7 +104,7 @@ def test_the_shorter_form_is_not_offered_to_itself():
 )
 def test_a_wrong_one_fails_but_not_for_its_side(name, edits):
     verdict = verdict_on(name, *edits)
-    assert verdict.status == "wrong" and verdict.bug != python_mistakes.X_SIDE.name, verdict.message
+    assert verdict.status == "wrong" and verdict.bug != X_SIDE.name, verdict.message
 
 
 @pytest.mark.parametrize(
@@ -112,8 +112,8 @@ def test_a_wrong_one_fails_but_not_for_its_side(name, edits):
     [
         (Form(), None),
         (Form(side="root", turn="twins", win="10"), None),
-        (Form(side="X", win="10 - ply"), python_mistakes.X_SIDE),
-        (Form(side="O", win="inf"), python_mistakes.O_SIDE),
+        (Form(side="X", win="10 - ply"), X_SIDE),
+        (Form(side="O", win="inf"), O_SIDE),
         (Form(side="X", turn="twins", top="move"), RETURNS_A_MOVE),
         (Form(result="move, value"), VALUE_WITH_MOVE),
         (Form(side="X", result="dict"), VALUE_WITH_MOVE),

@@ -4,7 +4,7 @@ import pytest
 
 from course.exercises import check
 from course.exercises.catalogue import NAMES, exercise_named
-from tests.course.answers import SHARED_BUGS, bugs_in, edited
+from tests.course.answers import ALL_BUGS, bugs_of, edited
 
 DRAWS = ("outcome is not None", "outcome")
 MISSES_DRAWS = "`if state.outcome:` misses draws"
@@ -373,12 +373,12 @@ def test_a_wrong_answer_earns_its_diagnosis(exercise, bug, changes):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_no_diagnosis_lacks_a_wrong_answer(name):
-    assert {bug.name for bug in bugs_in(f"checkers.{name}")} <= {bug for bug, *_ in WRONG[name]}
+    assert {bug.name for bug in bugs_of(name)} <= {bug for bug, *_ in WRONG[name]}
 
 
 def test_no_shared_diagnosis_lacks_a_wrong_answer():
     tried = {bug for answers in WRONG.values() for bug, *_ in answers}
-    assert {bug.name for bug in SHARED_BUGS} <= tried
+    assert {bug.name for bug in ALL_BUGS} <= tried
 
 
 SLIPS = [

@@ -1,1 +1,1 @@
-"""One module for each exercise, under its name. `Exercise` says what each defines."""
+"""The checks of the exercises: a file for each lesson."""

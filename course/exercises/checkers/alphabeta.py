@@ -1,233 +1,76 @@
-"""Lesson 03: alpha-beta, by its values and by its work."""
+"""Lesson 03: alpha-beta. `pruning.py` judges the work that it does."""
 
-import random
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache
-from itertools import pairwise
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import count, pairwise
 from math import inf
-from typing import Any
 
-from course.exercises.common.bugs import NO_MINUS, WRONG_WINDOW
-from course.exercises.common.values import VALUE_BELOW, value_for_x
-from course.exercises.comparing import Wanted, agrees, alone, boards, compare, outcome_of
-from course.exercises.evidence import Case, with_replies, written
-from course.exercises.mistakes import Bug, Function, Mistake, Waste
+from course.exercises.checkers.minimax import DRAW_VALUES, optimal_moves
+from course.exercises.checkers.pruning import check_values_and_work
+from course.exercises.checkers.shared import NO_MINUS
+from course.exercises.comparing import InAnyOrder, alone, boards, boards_in_order, compare
+from course.exercises.evidence import written
+from course.exercises.exercise import exercise
+from course.exercises.mistakes import RETURNS_NONE, Bug, Function, Mistake, Waste
 from course.exercises.other_forms import SHORTER_FORM, in_either_form
 from course.exercises.trial import Trial
-from course.exercises.visited_nodes import Visits, spy_on
 from tictactoe.checks import further_parameters, is_number
-from tictactoe.game import Board, NumberTree
-from tictactoe.judging import solve
-from tictactoe.search import count_nodes, trace
-from tictactoe.search.alphabeta import alphabeta
-from tictactoe.search.minimax import negamax
+from tictactoe.game import Board, NumberTree, positions, winning_squares
+from tictactoe.search import count_nodes, order_moves, trace, with_order
+from tictactoe.search.alphabeta import alphabeta, best_moves
 from tictactoe.text import listed
-from tictactoe.tracing.comparing import first_departure
 from tictactoe.tracing.conventions import WINDOW_NAMES
-from tictactoe.tracing.outline import SearchOutline
-from widgets.tree.scene import Scene
 
-Window = Callable[[float, float], tuple[float, float]]
+TREE = NumberTree([[[5, 6], [7, 4]], [[3, 2], [9, 8]], [[10, 1], [11, 12]]])
 
 
-@dataclass(frozen=True)
-class AlphaBeta:
-    """Alpha-beta with every part open to a mistake."""
-
-    window: Window = lambda alpha, beta: (-beta, -alpha)
-    cuts: Callable[[float, float], bool] = lambda alpha, beta: alpha >= beta
-    sign: int = -1
-    raises_alpha: bool = True
-    fail_hard: bool = False
-
-    def __call__(self, state: Any, alpha: float = -inf, beta: float = inf) -> Any:
-        if state.outcome is not None:
-            return state.outcome
-        best = alpha if self.fail_hard else -inf
-        for move in state.moves:
-            best = max(best, self.sign * self(state.play(move), *self.window(alpha, beta)))
-            alpha = max(alpha, best) if self.raises_alpha else alpha
-            if self.cuts(max(alpha, best), beta):
-                break
-        return best
+def cuts() -> list[int]:
+    """The leaves that alpha-beta never looks at."""
+    return [4, 9, 8, 12]
 
 
-def _styles(**mistake: Any) -> tuple[AlphaBeta, ...]:
-    """One mistake, in each of the correct ways to write the rest."""
-    styles = [AlphaBeta(), AlphaBeta(cuts=lambda a, b: a > b), AlphaBeta(fail_hard=True)]
-    return tuple(replace(style, **mistake) for style in styles)
-
-
-UNTURNED_WINDOW = WRONG_WINDOW.like(
-    *_styles(window=lambda alpha, beta: (-alpha, -beta)),
-    *_styles(window=lambda alpha, beta: (alpha, beta)),
-    *_styles(window=lambda alpha, beta: (beta, alpha)),
+TOO_EAGER = Bug(
+    "cutting too soon",
+    "A cut needs proof, from leaves already seen, that one player has a choice at least as good"
+    " higher up.",
 )
-VALUE_BUGS = (
-    NO_MINUS.like(*_styles(sign=1)),
-    UNTURNED_WINDOW,
+MISSED_CUT = Bug(
+    "a missed cut",
+    "After each leaf, the question is whether the player one level up would still let the game"
+    " come here.",
 )
-CACHED_BOUND = Bug(
-    "a bound cached as exact",
-    "After a cut the value is only a bound, and holds only for that window. With a cache, a result"
-    " also depends on the calls before it.",
+
+
+@exercise(
+    cuts,
+    "E is worth 6, so Min can hold B to 6 or less. Now F's first leaf is 7. Will Min go to F?",
+    "B is worth 6, so Max is sure of 6 at A. G is worth 3. What is the most that C can be?",
+    "There is one more cut, under D. It is of the same kind as the first.",
+    puzzle=TREE,
+    by_results=True,
 )
-NEVER_PRUNES = Bug(
-    "never pruning",
-    "A cut needs both an alpha that has risen, and a test of it against beta that ends the loop.",
-    _styles(cuts=lambda a, b: False),
-)
-WORK_BUGS = (
-    NEVER_PRUNES,
-    Bug(
-        "a fresh window for each child",
-        "Without your alpha and beta, the child knows of no reason to stop.",
-        _styles(window=lambda alpha, beta: (-inf, inf)),
-    ),
-    Bug(
-        "alpha never rises",
-        "Each move that is searched may raise what you are sure of, and the later children need"
-        " to know.",
-        _styles(raises_alpha=False),
-    ),
-    Bug(
-        "half of the window is dropped",
-        "A limit set far above can cause a cut far below.",
-        _styles(window=lambda alpha, beta: (-inf, -alpha)),
-    ),
-    UNTURNED_WINDOW,
-)
-# Correct, though a child that returns the limit itself can then never cause a cut.
-TIMID = AlphaBeta(cuts=lambda alpha, beta: alpha > beta, fail_hard=True)
-TIMID_SOFT = AlphaBeta(cuts=lambda alpha, beta: alpha > beta)
-CUT_ON_TIES = (
-    "It prunes, but it misses the cuts where alpha equals beta, and tic-tac-toe is full of those."
-    " The rule “Cut on `>=` rather than `>`”, for both players, visits several times fewer nodes."
-)
-MIDDLE = Board.parse("X../.O./..X")
-WINDOWS = [(-1, 0), (0, 1), (-inf, 0), (0, inf), (-0.5, 0.5)]
-
-
-@dataclass(frozen=True)
-class WithinWindow(Wanted):
-    """The value itself, or beyond the window any bound that lies between the two."""
-
-    value: float
-    alpha: float
-    beta: float
-
-    @property
-    def limits(self) -> list[float]:
-        return sorted((self.value, min(max(self.value, self.alpha), self.beta)))
-
-    def allows(self, got: object) -> bool:
-        return is_number(got) and self.limits[0] <= got <= self.limits[1]
-
-    def __repr__(self) -> str:
-        low, high = map(written, self.limits)
-        return low if low == high else f"between {low} and {high}"
-
-
-def _wanted(state: Any, alpha: float = -inf, beta: float = inf) -> WithinWindow:
-    value = solve(state) if isinstance(state, Board) else negamax(state)
-    return WithinWindow(value, alpha, beta)
-
-
-@cache
-def _trees() -> list[NumberTree]:
-    """No two leaves tie, so `>` and `>=` cut alike. All lie where a board's values do."""
-    rng = random.Random(3)
-
-    def grow(shape: list[int], leaves: list[int]) -> Any:
-        return [grow(shape[1:], leaves) for _ in range(shape[0])] if shape else leaves.pop() / 100
-
-    shapes = [[2, 2, 2]] * 6 + [[3, 3, 2]] * 6 + [[2] * 5] * 10 + [[2] * 6] * 10 + [[3] * 4] * 8
-    return [NumberTree(grow(shape, rng.sample(range(-99, 100), 81))) for shape in shapes]
-
-
-def _wanted_for_x(board: Board, alpha: float = -inf, beta: float = inf) -> WithinWindow:
-    return WithinWindow(value_for_x(board), alpha, beta)
-
-
-def _check_values(trial: Trial, cases: list[Case], is_for_x: bool) -> None:
-    wanted: Function = _wanted_for_x if is_for_x else _wanted
-    below = (value_for_x, "its value for X") if is_for_x else (solve, VALUE_BELOW)
-    try:
-        compare(trial, cases, wanted, () if is_for_x else VALUE_BUGS, with_replies(*below))
-    except Mistake as mistake:
-        trial.explaining()
-        # A spy equals no other state, so it gets past any cache.
-        fresh = (agrees(trial.attempt(spy_on(c[0])[0], *c[1:]), wanted(*c)) for c in cases)
-        if not mistake.bug and all(fresh):
-            mistake.bug = CACHED_BOUND
-        raise
-
-
-def _visits(search: Function, state: Any, window: Case = (), like: Visits | None = None) -> Visits:
-    spy, visits = spy_on(state, like)
-    outcome_of(search, (spy, *window))
-    return visits
-
-
-def _works_like(trial: Trial, versions: tuple[Function, ...], windows: list[Case]) -> bool:
-    def is_alike(version: Function, tree: NumberTree, window: Case) -> bool:
-        theirs = _visits(trial, tree, window)
-        return _visits(version, tree, window, theirs).seen == theirs.seen
-
-    runs = [(tree, window) for tree in _trees()[::3] for window in windows]
-    return any(all(is_alike(version, *run) for run in runs) for version in versions)
-
-
-def _wasteful(trial: Trial, bug: Bug | None) -> Mistake:
-    """The smallest board on which the function does more than it need, with its own tree."""
-    for board in boards(6, unlike=True):
-        theirs = _visits(trial, board)
-        needed = _visits(alphabeta, board, like=theirs)
-        if len(theirs.seen) > len(needed.seen):
-            found = trace(trial.function, board)
-            scene = Scene(SearchOutline(found), first_departure(found, alphabeta), "alpha-beta")
-            message = (
-                f"The values are right, but the work is not. On `{board!r}` your function visits"
-                f" {len(theirs.seen)} nodes, and {len(needed.seen)} are enough."
-            )
-            return Waste(message, bug, scene.still())
-    return Waste("The values are right, but your function searches branches it could prune.", bug)
-
-
-def _is_eager(theirs: Visits, state: Any) -> bool:
-    """Opened nodes only: a move order may fairly glance at the leaves."""
-    return len(theirs.opened) <= len(_visits(alphabeta, state, like=theirs).opened)
-
-
-def _check_tree(trial: Trial, tree: NumberTree, windows: list[Case]) -> bool:
-    """Whether it makes every cut. A waste of work that is no mere timidity is a Mistake."""
-    if _is_eager(_visits(trial, tree), tree):
-        return True
-    if _works_like(trial, (TIMID,), windows):
-        return False
-    trial.explaining()
-    named = (bug for bug in WORK_BUGS if _works_like(trial, bug.versions, windows))
-    raise _wasteful(trial, next(named, None))
-
-
-def _check_work(trial: Trial, windows: list[Case]) -> str:
-    is_eager = all(trial.require(_check_tree, trial, tree, windows) for tree in _trees())
-    cuts_on_ties = is_eager and _is_eager(_visits(trial, MIDDLE), MIDDLE)
-    return "It makes every cut that it can." if cuts_on_ties else CUT_ON_TIES
-
-
-def _check_work_on_boards(trial: Trial) -> str:
-    for board in (MIDDLE, Board.parse(".X./.../..O")):
-        theirs = _visits(trial, board)
-        if len(theirs.seen) >= count_nodes(negamax, board):
-            raise _wasteful(trial, NEVER_PRUNES)
-        # Boards are full of ties, so only a cut that needs no tie can be asked for.
-        soft, hard = (set(_visits(s, board, like=theirs).opened) for s in (TIMID_SOFT, TIMID))
-        opened = set(theirs.opened)
-        if not (_is_eager(theirs, board) or opened <= soft or opened == hard):
-            raise _wasteful(trial, None)
-    return "It prunes. It works only on boards, so it cannot be drawn on a number tree."
+def examine_cuts(trial: Trial) -> str:
+    answer = trial()
+    if not isinstance(answer, list | tuple | set) or not all(map(is_number, answer)):
+        raise trial.mistake(f"returned {written(answer)}, not a list of numbers such as [5, 6]")
+    nodes = trace(alphabeta, TREE).root.walk()
+    seen = [int(str(node.state)) for node in nodes if node.kind == "finished"]
+    parents = {
+        int(str(leaf)): node.name
+        for node in positions(TREE)
+        for leaf in map(node.play, node.moves)
+        if leaf.outcome is not None
+    }
+    if strangers := [number for number in answer if number not in parents]:
+        raise Mistake(f"The tree has no leaf {listed(strangers, 'or')}.")
+    for leaf, parent in parents.items():
+        if leaf in answer and leaf in seen:
+            message = f"Alpha-beta does look at {leaf}: nothing seen before it rules out {parent}."
+            raise Mistake(message, TOO_EAGER)
+        if leaf not in answer and leaf not in seen:
+            message = f"All is right to the left of {parent}, but you skip too little from there."
+            raise Mistake(message, MISSED_CUT)
+    return "Those four leaves could hold any numbers at all, and A would still be worth 10."
 
 
 def _window_names(search: Function) -> tuple[str, ...]:
@@ -239,7 +82,16 @@ def _window_names(search: Function) -> tuple[str, ...]:
     return pairs[0] if pairs else ()
 
 
-def examine(trial: Trial) -> str:
+@exercise(
+    alphabeta,
+    "Start from negamax written as a loop: `best = -inf`, then for each move get its value and"
+    " keep the best. Check that first. Only the pruning is left to add.",
+    "After each move, raise `alpha` to `best` if that is higher. Then, if `alpha >= beta`,"
+    " `break`.",
+    "The child is the opponent, for whom every number has the other sign, and whose floor is"
+    " your ceiling: `-my_alphabeta(state.play(move), -beta, -alpha)`.",
+)
+def examine_alphabeta(trial: Trial) -> str:
     further = further_parameters(trial.function)
     if needed := [f"`{p.name}`" for p in further if p.default is p.empty]:
         raise Mistake(
@@ -249,31 +101,123 @@ def examine(trial: Trial) -> str:
         )
     window = _window_names(trial.function)
     with in_either_form(trial, names=window) as is_for_x:
-        praise = _examine_form(trial, bool(window), is_for_x)
+        praise = check_values_and_work(trial, bool(window), is_for_x)
     return f"{praise} {SHORTER_FORM}" if is_for_x else praise
 
 
-def _examine_form(trial: Trial, takes_window: bool, is_for_x: bool) -> str:
-    cases = alone(boards(7, unlike=True))
-    _check_values(trial, cases, is_for_x)
-    if takes_window:
-        windowed = [(board, *window) for board in boards(4, unlike=True) for window in WINDOWS]
-        _check_values(trial, windowed + cases, is_for_x)
-    praise = f"Its values are right in {len(cases)} different positions."
-    if not agrees(trial.attempt(spy_on(NumberTree([0.25, 0.5]))[0]), 0.5):
-        return f"{praise} {_check_work_on_boards(trial)}"
-    compare(
-        trial, [(spy_on(tree)[0],) for tree in _trees()], _wanted, () if is_for_x else VALUE_BUGS
-    )
-    return f"{praise} {_check_work(trial, [(), (-0.305, 0.105)] if takes_window else [()])}"
+def _ties_on_bounds(board: Board, fail_hard: bool = False) -> InAnyOrder:
+    best, values = -inf, {}
+    for move in board.moves:
+        value = -alphabeta(board.play(move), -inf, -best)
+        values[move] = max(value, best) if fail_hard else value
+        best = max(best, value)
+    return InAnyOrder([move for move in values if values[move] == best])
 
 
-SOLUTION = (alphabeta,)
-HINTS = (
-    "Start from negamax written as a loop: `best = -inf`, then for each move get its value and"
-    " keep the best. Check that first. Only the pruning is left to add.",
-    "After each move, raise `alpha` to `best` if that is higher. Then, if `alpha >= beta`,"
-    " `break`.",
-    "The child is the opponent, for whom every number has the other sign, and whose floor is"
-    " your ceiling: `-my_alphabeta(state.play(move), -beta, -alpha)`.",
+TIE_BUGS = (
+    Bug(
+        "a bound taken as a tie at the root",
+        "With a narrowed window, a value equal to the best means only “no better”. The move may"
+        " be far worse.",
+        _ties_on_bounds,
+        lambda board: _ties_on_bounds(board, fail_hard=True),
+    ),
+    NO_MINUS.like(lambda board: InAnyOrder(optimal_moves(board, 1))),
+    Bug(
+        "only one of the best moves",
+        "Several moves can tie for the best value, and the list holds them all.",
+        lambda board: optimal_moves(board)[:1],
+        lambda board: optimal_moves(board)[-1:],
+        lambda board: optimal_moves(board)[0],
+    ),
 )
+
+
+@exercise(
+    best_moves,
+    "A value is exact when it lies strictly inside the window. Which window holds every value?",
+    "Call `alphabeta(state.play(move))` with no window at all. It still prunes further down.",
+    "Put each move's value in a dict, find the largest, and list the moves that have it.",
+    by_results=True,
+)
+def examine_best_moves(trial: Trial) -> str:
+    cases = alone(board for board in boards(7)[::3] if board.moves)
+    compare(trial, cases, lambda board: InAnyOrder(optimal_moves(board)), TIE_BUGS, DRAW_VALUES)
+    return f"It lists exactly the best moves in {len(cases):,} positions."
+
+
+NODES_TO_BEAT = 4_000
+
+LOSES_MOVES = Bug(
+    "moves lost or repeated",
+    "An order only rearranges. A square that is both a win and a corner still comes once.",
+)
+WORST_FIRST = Bug(
+    "the best moves do not come first",
+    "That is no better than 1 to 9. `sorted` puts small keys first, and False before True.",
+)
+NO_THREATS = Bug(
+    "blind to threats",
+    "A winning move is the likeliest of all to cause a cut, and here it does not always come"
+    " first. A `set` forgets the order of its items.",
+)
+NO_FAVOURITES = Bug(
+    "all quiet moves count alike",
+    "Early on there are no threats, and that is where the tree is widest. There the centre is"
+    " best, and then the corners.",
+)
+
+
+def _order(trial: Trial, board: Board) -> list[int]:
+    if not isinstance(answer := trial(board), Iterable):
+        what = f"returned {written(answer)}, not a list of squares"
+        raise trial.mistake(what, RETURNS_NONE if answer is None else None)
+    if not InAnyOrder(board.moves).allows(order := list(answer)):
+        what = f"returned {written(order)}, but the legal moves are {list(board.moves)}"
+        raise trial.mistake(what, LOSES_MOVES)
+    return order
+
+
+def _weakness(trial: Trial, nodes: int) -> Bug:
+    if nodes >= count_nodes(alphabeta, Board()):
+        return WORST_FIRST
+    wins = {board: winning_squares(board, board.to_move) for board in boards() if board.moves}
+    sees_wins = all(
+        _order(trial, board)[0] in squares for board, squares in wins.items() if squares
+    )
+    return NO_FAVOURITES if sees_wins else NO_THREATS
+
+
+def _check_nodes(trial: Trial) -> str:
+    opened, known = count(), cache(partial(_order, trial))
+
+    def order(board: Board) -> list[int]:
+        if next(opened) == NODES_TO_BEAT:
+            trial.explaining()
+        return known(board)
+
+    nodes = count_nodes(alphabeta, with_order(Board(), order))
+    result = f"With your order, alpha-beta visits {nodes:,} nodes from the empty board."
+    if nodes >= NODES_TO_BEAT:
+        trial.explaining()
+        weakness = _weakness(trial, nodes)
+        kind = Mistake if weakness is WORST_FIRST else Waste
+        raise kind(f"{result} The aim is fewer than {NODES_TO_BEAT:,}.", weakness)
+    return result
+
+
+@exercise(
+    order_moves,
+    "The rule player of lesson 01 had good instincts. Try its moves first, and the rest after.",
+    "`winning_squares(board, board.to_move)` are the wins. With the other mark, the blocks.",
+    "`sorted` keeps ties in their order. So sort `centre_first(board)` with a key that is 0 for"
+    " a win, 1 for a block and 2 for anything else.",
+    # Its aim is a number of nodes, which a senseless edit can meet.
+    tries=0,
+    by_results=True,
+)
+def examine_order_moves(trial: Trial) -> str:
+    for board in boards_in_order():
+        if board.moves:
+            trial.require(_order, trial, board)
+    return str(trial.require(_check_nodes, trial))

@@ -2,24 +2,23 @@
 
 import ast
 import difflib
-import random
 import traceback
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field
+from warnings import catch_warnings
 
 from IPython.utils.capture import capture_output
 
 from course.exercises.exercise import Exercise, learners_name
 from course.exercises.fault_finding.probe import PASSED, Probe
-from course.exercises.fault_finding.program import FILE_NAME, Program
+from course.exercises.fault_finding.program import FILE_NAME, Program, Row
 from course.exercises.fault_finding.recursion import deepest_wrong_call, gives_what_ours_does
 from course.exercises.fault_finding.searching import MOST_LINES, Search
-from course.exercises.fault_finding.suspects import Lead
-from course.exercises.fault_finding.syntax import Edit, names_in, set_in
+from course.exercises.fault_finding.syntax import Edit, names_in, set_in, unique
 from course.exercises.mistakes import Bug, Function, Mistake
+from course.exercises.trial import seeded
 from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.guard import backstop
+from widgets.drawing.picture import Picture
 
 # Of CPU time. The tries and their steps are counted, so this is only a backstop.
 MOST_SECONDS = 60
@@ -30,6 +29,29 @@ STALE = (
     "A fresh copy of your code passes. So something outside the function holds an old value: run"
     " the cells that set what it uses, and check again."
 )
+
+
+@dataclass
+class Lead:
+    """What the search found out about a wrong answer."""
+
+    code: list[Row] = field(default_factory=list)
+    # Which lines are marked, what is known about them, and what to think about there.
+    heading: str = ""
+    claim: str = ""
+    nudge: str = ""
+    bug: Bug | None = None
+    # Whether that bug's repair was tried, and the code then passed.
+    is_proved: bool = False
+    # The edit, as lines that begin with -, + or a space.
+    change: list[str] = field(default_factory=list)
+    # What else was seen, with or without a line.
+    remark: str = ""
+    picture: Picture | None = None
+
+    def mark(self, program: Program, lines: set[int], claim: str) -> None:
+        if code := program.listing(lines):
+            self.code, self.heading, self.claim = code, f"Look at {program.place(lines)}.", claim
 
 
 def locate(exercise: Exercise, answer: Function, bug: Bug | None) -> Lead:
@@ -46,7 +68,7 @@ def locate(exercise: Exercise, answer: Function, bug: Bug | None) -> Lead:
         return lead
     probe = Probe(exercise, program)
     try:
-        with _leaving_no_trace():
+        with seeded(0), catch_warnings(action="ignore"), capture_output(False, False, display=True):
             probe.guarded(lambda: _search(lead, exercise, probe, program), backstop(MOST_SECONDS))
     except (Stopped, Mistake):
         return Lead(bug=bug, remark="The search for the line took too long, and was stopped.")
@@ -74,8 +96,8 @@ def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> s
     elif error:
         frames = traceback.walk_tb(error.__traceback__)
         if lines := [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]:
-            lead.code, lead.place = program.listing({lines[-1]}), program.place({lines[-1]})
-            lead.claim = "The error was raised there, though its cause may lie earlier."
+            claim = "The error was raised there, though its cause may lie earlier."
+            lead.mark(program, {lines[-1]}, claim)
     elif (call := deepest_wrong_call(exercise, probe, program, case)) and gives_what_ours_does(
         exercise, probe.build(program.tree)[program.name], passed
     ):
@@ -84,9 +106,8 @@ def _search(lead: Lead, exercise: Exercise, probe: Probe, program: Program) -> s
 
 
 def _point(lead: Lead, program: Program, edits: list[Edit], claim: str) -> None:
-    lines = list(dict.fromkeys(line for edit in edits for line in edit.lines))
-    marked = set(lines[:MOST_LINES])
-    lead.code, lead.place, lead.claim = program.listing(marked), program.place(marked), claim
+    lines = unique(line for edit in edits for line in edit.lines)
+    lead.mark(program, set(lines[:MOST_LINES]), claim)
     for edit in sorted(edits, key=lambda edit: edit.cost):
         # Different faults can behave alike, so a sure sign in the code outranks a likeness.
         is_outranked = edit.cost > 0 and lead.bug and lead.bug.versions
@@ -99,13 +120,3 @@ def _difference(old: ast.Module, new: ast.Module) -> list[str]:
     before, now = (ast.unparse(tree).splitlines() for tree in (old, new))
     rows = list(difflib.unified_diff(before, now, n=1))[3:]
     return ["  ⋮" if row.startswith("@@") else f"{row[0]} {row[1:]}" for row in rows]
-
-
-@contextmanager
-def _leaving_no_trace() -> Iterator[None]:
-    state = random.getstate()
-    try:
-        with warnings.catch_warnings(action="ignore"), capture_output(False, False, display=True):
-            yield
-    finally:
-        random.setstate(state)

@@ -1,7 +1,5 @@
 """A learner's function and its helpers as one syntax tree, from which copies can be built."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 import itertools
@@ -14,7 +12,6 @@ from functools import cached_property, lru_cache
 from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
 
-from course.exercises.fault_finding.suspects import Row
 from course.exercises.fault_finding.syntax import names_in, set_in
 from course.exercises.mistakes import Function
 from tictactoe.runtime.notebook import notebook_shell
@@ -28,6 +25,9 @@ NEAR = 4
 # The name by which a copy reports each call, and each round of a loop.
 STEP = "_count_a_step"
 LONGEST_LOOP = 100_000
+
+# A line's number in its cell, its text, and whether it is marked. 0 stands for lines left out.
+Row = tuple[int, str, bool]
 
 
 def _count(start: int = 0, step: int = 1) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """Edits of a block of statements: moving one, dropping one, or changing what kind it is."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from course.exercises.fault_finding import edit_hints
@@ -16,11 +16,11 @@ from course.exercises.fault_finding.syntax import (
     set_in,
     written_at,
 )
-from course.exercises.mistakes import Bug
-from course.exercises.python_mistakes import RETURNS_NONE
+from course.exercises.mistakes import RETURNS_NONE, Bug
 
+Block = list[Any]
 # A cost, a meaning, the statement to mark, and the new block.
-Option = tuple[int, str | Bug, Any, list[Any]]
+Option = tuple[int, str | Bug, Any, Block]
 LOOPS = ast.For | ast.While
 JUMPS = ast.Break | ast.Continue | ast.Return
 
@@ -29,7 +29,7 @@ def rearrangements(site: Site) -> Iterator[Edit]:
     block = site.node
     for at, this in enumerate(block):
         before, after = block[:at], block[at + 1 :]
-        options = [*_moved(before, this, after), *_renamed_in_loop(site, this, after, before)]
+        options = [*_moved(before, this, after), *_renamed_in_loop(site, before, this, after)]
         options += _kept_from_loop(before, this, after)
         options += [(c, m, this, [*before, *new, *after]) for c, m, new in _recast(site, this)]
         for cost, meaning, marked, new in options:
@@ -38,11 +38,11 @@ def rearrangements(site: Site) -> Iterator[Edit]:
     yield from _kept_up_to_date(site)
 
 
-def _or_pass(block: list[Any], like: Any) -> list[Any]:
+def _or_pass(block: Block, like: Any) -> Block:
     return block or [written_at(like, "pass")]
 
 
-def _moved(before: list[Any], this: Any, after: list[Any]) -> Iterator[Option]:
+def _moved(before: Block, this: Any, after: Block) -> Iterator[Option]:
     for skipped in range(1, len(after) + 1):
         yield min(skipped + 1, 3), PLACE, this, [*before, *after[:skipped], this, *after[skipped:]]
     for skipped in range(2, len(before) + 1):
@@ -50,7 +50,7 @@ def _moved(before: list[Any], this: Any, after: list[Any]) -> Iterator[Option]:
     if isinstance(this, ast.FunctionDef) or not (body := getattr(this, "body", None)):
         return
 
-    def holding(block: list[Any], **more: Any) -> Any:
+    def holding(block: Block, **more: Any) -> Any:
         return changed(this, body=_or_pass(block, this), **more)
 
     is_loop, last = isinstance(this, LOOPS), body[-1]
@@ -74,7 +74,7 @@ def _moved(before: list[Any], this: Any, after: list[Any]) -> Iterator[Option]:
             yield 1, edit_hints.NOT_RESET, earlier, [*before, holding([earlier, *body]), *after]
 
 
-def _recast(site: Site, this: Any) -> Iterator[tuple[int, str | Bug, list[Any]]]:
+def _recast(site: Site, this: Any) -> Iterator[tuple[int, str | Bug, Block]]:
     """What may stand in its place."""
     yield 2, EXTRA, []
     match this:
@@ -115,7 +115,7 @@ def _repeats(site: Site, this: Any) -> bool:
     )
 
 
-def _retargeted(this: Any, variables: tuple[str, ...]) -> Iterator[Any]:
+def _retargeted(this: Any, variables: Sequence[str]) -> Iterator[Any]:
     target = this.target if isinstance(this, ast.For) else this.targets[0]
     names = names_in(target, ast.Store)
     swaps = [{a: b, b: a} for a in names for b in (names if names[1:] else variables) if a != b]
@@ -123,9 +123,7 @@ def _retargeted(this: Any, variables: tuple[str, ...]) -> Iterator[Any]:
         yield changed(this, target=new, targets=[new])
 
 
-def _renamed_in_loop(
-    site: Site, this: Any, after: list[Any], before: list[Any]
-) -> Iterator[Option]:
+def _renamed_in_loop(site: Site, before: Block, this: Any, after: Block) -> Iterator[Option]:
     """`state = state.play(move)` gets a name of its own, for the rest of the round."""
     if not isinstance(site.parent, ast.For) or not isinstance(this, ast.Assign | ast.AugAssign):
         return
@@ -140,7 +138,7 @@ def _renamed_in_loop(
         yield 1, edit_hints.CHANGED_IN_LOOP, this, [*before, own, *filled(after, fresh)]
 
 
-def _kept_from_loop(before: list[Any], this: Any, after: list[Any]) -> Iterator[Option]:
+def _kept_from_loop(before: Block, this: Any, after: Block) -> Iterator[Option]:
     """The loop works on a copy of a variable, so that what follows sees its first value."""
     later = {name for statement in after for name in names_in(statement, ast.Load)}
     for part in ast.walk(this) if isinstance(this, LOOPS) else ():
@@ -159,9 +157,8 @@ def _fresh_defaults(site: Site) -> Iterator[Edit]:
         if isinstance(default, ast.List | ast.Dict | ast.Call):
             for text in ("A = B", "A = B if A is F.__defaults__[-1] else A"):
                 fresh = written_at(default, text, A=argument.arg, B=default, F=function.name)
-                yield Edit(
-                    0, edit_hints.SHARED_DEFAULT, (default.lineno,), site, [fresh, *site.node]
-                )
+                block = [fresh, *site.node]
+                yield Edit(0, edit_hints.SHARED_DEFAULT, (default.lineno,), site, block)
 
 
 def _kept_up_to_date(site: Site) -> Iterator[Edit]:
@@ -173,7 +170,7 @@ def _kept_up_to_date(site: Site) -> Iterator[Edit]:
                     new = [written_at(last, "A = B", A=best, B=value), *block]
                     is_stuck = set_in(site.function).count(best.id) == 1
                     meaning = edit_hints.NOT_UPDATED if is_stuck else MISSING
-                    yield Edit(2 - is_stuck, meaning, (site.parent.lineno,), site, new)
+                    yield Edit(1 if is_stuck else 2, meaning, (site.parent.lineno,), site, new)
             for name in site.variables:
                 reset = written_at(last, "if A > B: V = []", A=left, B=right, V=name)
                 lines = site.parent.lineno, block[0].lineno

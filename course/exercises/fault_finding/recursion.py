@@ -73,7 +73,7 @@ def deepest_wrong_call(
         call.wanted = outcome_of(ours, _without_table(call.case, call.parameters))
         if isinstance(call.wanted, Raised):
             raise call.wanted.error
-        if not agrees(*(_within_window(value, given) for value in (call.got, call.wanted))):
+        if not _agree(call.got, call.wanted, given):
             raise _Found
         stack[-2].below.append(stack.pop())
         return result
@@ -97,8 +97,8 @@ def gives_what_ours_does(exercise: Exercise, answer: Function, passed: list[Case
     with suppress(OutOfSteps):
         for case in passed[:: max(1, len(passed) // 20)]:
             given = dict(zip(exercise.parameters, case, strict=False))
-            results = (outcome_of(f, copied(case)) for f in (answer, exercise.solution[-1]))
-            if not agrees(*(_within_window(result, given) for result in results)):
+            got, wanted = (outcome_of(f, copied(case)) for f in (answer, exercise.solution[-1]))
+            if not _agree(got, wanted, given):
                 return False
     return True
 
@@ -109,7 +109,7 @@ def _without_table(case: Case, parameters: Sequence[str]) -> Case:
     return tuple({} if name == "table" and type(part) is dict else part for part, name in pairs)
 
 
-def _within_window(value: Any, given: dict[str, Any]) -> Any:
+def _agree(got: object, wanted: object, given: dict[str, Any]) -> bool:
     """Beyond the window, one bound is as good as another."""
     alpha, beta = given.get("alpha", -inf), given.get("beta", inf)
-    return min(max(value, alpha), beta) if is_number(value) else value
+    return agrees(*(min(max(v, alpha), beta) if is_number(v) else v for v in (got, wanted)))

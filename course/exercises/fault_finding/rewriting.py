@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
 
@@ -23,6 +22,7 @@ from course.exercises.fault_finding.syntax import (
     matches,
     names_in,
     parsed,
+    unique,
     written_at,
 )
 from course.exercises.mistakes import Bug
@@ -31,6 +31,8 @@ from tictactoe.checks import is_number
 # Each rule is a cost, a meaning, patterns, and what may take their place. In the last, V is any
 # of the function's variables.
 Rule = tuple[int, str | Bug, str, str]
+# A cost, a meaning, and the new expression.
+Option = tuple[int, str | Bug, Any]
 
 ANYWHERE: list[Rule] = [
     (1, SIGN, "-A", "A"),
@@ -82,9 +84,7 @@ AS_A_NUMBER: list[Rule] = [
     (1, SIGN, "A", "-A"),
     (2, NUMBER, "A", "A + 1; A - 1; 1 - A"),
 ]
-AS_A_VARIABLE: list[Rule] = [
-    (3, VARIABLE, "A", "V[0]; V[1]; V - A"),
-]
+AS_A_VARIABLE: list[Rule] = [(3, VARIABLE, "A", "V[0]; V[1]; V - A")]
 AS_A_WHOLE: list[Rule] = [
     (3, CALL, "A", "A(); A[0]; [A]; A[::-1]; list(A); tuple(A); len(A); A.copy()"),
     (3, FORMULA, "A", "V * A; A / V; V + A; A / len(V); max(V, A); min(V, A); V[A]"),
@@ -106,28 +106,30 @@ ALIKE = [
 ]
 
 
-@dataclass(frozen=True)
 class Words:
     """What the answer and the solution use, and so what else the learner may have meant."""
 
-    functions: list[str]
-    attributes: list[str]
-    constants: list[Any]
-    # Such as `state.moves`.
-    paths: list[str]
+    def __init__(self, tree: ast.Module, solution: ast.Module) -> None:
+        nodes = [site.node for part in (tree, solution) for site in Site(part).walk()]
+        defined = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
+        called = [node.func for node in nodes if isinstance(node, ast.Call)]
+        constants = [node.value for node in nodes if isinstance(node, ast.Constant)] + [*"XO."]
+        members = [node for node in nodes if isinstance(node, ast.Attribute)]
+        self.functions = unique(defined + [f.id for f in called if isinstance(f, ast.Name)])
+        self.attributes = unique(node.attr for node in members)
+        self.constants = unique(value for value in constants if len(str(value)) < 9)
+        # Such as `state.moves`.
+        self.paths = unique(ast.unparse(n) for n in members if n.attr in ("moves", "children"))
 
 
 def alike(item: Any) -> list[Any]:
-    return list(dict.fromkeys(o for group in ALIKE if item in group for o in group if o != item))
+    return unique(other for group in ALIKE if item in group for other in group if other != item)
 
 
 def rewrites(site: Site, words: Words, most: int) -> Iterator[Edit]:
     node = site.node
     for cost, meaning, new in (*_by_rule(site, most), *_by_part(site, words), *_regrouped(node)):
         yield Edit(cost, meaning, (node.lineno,), site, new)
-
-
-Option = tuple[int, str | Bug, Any]
 
 
 def _by_rule(site: Site, most: int) -> Iterator[Option]:
@@ -177,7 +179,7 @@ def _by_part(site: Site, words: Words) -> Iterator[Option]:
             values = [c for c in words.constants if isinstance(c, str) == isinstance(value, str)]
             if is_number(value):
                 yield 1, SIGN, written_at(node, "-A", A=node)
-                values = list(dict.fromkeys([value + 1, value - 1, *values]))
+                values = unique([value + 1, value - 1, *values])
             yield from ((2, NUMBER, changed(node, value=o)) for o in values if o != value)
             yield from ((2, NUMBER, written_at(node, other)) for other in site.variables)
         case ast.Compare(_, [operator]):

@@ -1,18 +1,19 @@
 """The search for one edit, or two, with which an answer passes its check."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any
 
 from course.exercises.exercise import Exercise
 from course.exercises.fault_finding.edit_hints import STARTS_TOO_WELL
-from course.exercises.fault_finding.editing import borrowed_edits, small_edits
 from course.exercises.fault_finding.probe import PASSED, Probe, Reach
-from course.exercises.fault_finding.similarity import Likeness
-from course.exercises.fault_finding.syntax import Edit
+from course.exercises.fault_finding.rearranging import rearrangements
+from course.exercises.fault_finding.rewriting import Words, rewrites
+from course.exercises.fault_finding.solution_edits import borrowed_edits
+from course.exercises.fault_finding.syntax import Edit, Site
 from course.exercises.mistakes import Bug
-
-Item = TypeVar("Item")
 
 MOST_LINES = 3
 # On top of the few that any search may take.
@@ -21,13 +22,29 @@ STEPS_A_TRY, FEWEST_STEPS = 200, 200_000
 FOLLOWED_UP = 4
 # The gain in likeness that an edit needs, unless it mends a named bug, to be credible.
 CREDIBLE = 1.5
+# What likeness loses for each joint that the solution lacks, where one that it has gains 1.
+STRAY = 0.3
+
+# A node, with the kind of node that holds it and the place where: `-` as the value of a return.
+Joint = tuple[str, str, str]
+
+
+def small_edits(tree: ast.Module, solution: ast.Module, most: int = 3) -> list[Edit]:
+    """Those up to that cost, the likeliest first. They need no piece of the solution."""
+    words, edits = Words(tree, solution), list[Edit]()
+    for site in Site(tree).walk():
+        if site.is_block():
+            edits += rearrangements(site)
+        elif site.is_read():
+            edits += rewrites(site, words, most)
+    return sorted((edit for edit in edits if edit.cost <= most), key=lambda edit: edit.cost)
 
 
 class Search:
     def __init__(self, exercise: Exercise, probe: Probe, tree: ast.Module) -> None:
         self._probe, self._tree = probe, tree
         self._solution = ast.parse(exercise.solution_source if exercise.is_public else "")
-        self._likeness = Likeness(tree, self._solution)
+        self._theirs, self._ours = (_joints(Site(t), t) for t in (tree, self._solution))
         self._tries = self.tries_left = exercise.tries
         self._further: list[tuple[Reach, Edit]] = []
         # Edits on different lines, each of which is enough.
@@ -54,17 +71,27 @@ class Search:
 
     def _nearer(self, edits: list[Edit]) -> list[Edit]:
         """First come those that are cheap, mend a named bug, and lead towards the solution."""
-        gain = self._likeness.gain
-        return sorted(edits, key=lambda e: e.cost - isinstance(e.meaning, Bug) - gain(e))
+        return sorted(edits, key=lambda e: e.cost - isinstance(e.meaning, Bug) - self._gain(e))
 
-    def _within(self, share: float, items: Iterable[Item]) -> Iterator[Item]:
+    def _gain(self, edit: Edit) -> float:
+        """How much more like the solution it makes the answer, whatever the variables' names."""
+
+        def worth(joint: Joint, more: int) -> float:
+            count = self._theirs[joint] + more
+            return min(count, self._ours[joint]) if joint in self._ours else -STRAY * count
+
+        change = _joints(edit.site, edit.new)
+        change.subtract(_joints(edit.site, edit.site.node))
+        return sum(worth(joint, more) - worth(joint, 0) for joint, more in change.items() if more)
+
+    def _within(self, share: float, edits: Iterable[Edit]) -> Iterator[Edit]:
         """As many as that share of all the tries allows."""
         floor = max(0, self.tries_left - share * self._tries)
         most_steps = FEWEST_STEPS + STEPS_A_TRY * self._tries
-        for item in items:
+        for edit in edits:
             if self.tries_left <= floor or self._probe.steps > most_steps:
                 return
-            yield item
+            yield edit
 
     def _reach(self, edit: Edit) -> Reach:
         self.tries_left -= 1
@@ -98,7 +125,7 @@ class Search:
 
     def _is_credible(self, edit: Edit) -> bool:
         needed = 0 if isinstance(edit.meaning, Bug) else CREDIBLE
-        return edit.cost == 0 or (edit.cost < 3 and self._likeness.gain(edit) > needed)
+        return edit.cost == 0 or (edit.cost < 3 and self._gain(edit) > needed)
 
     def _furthest(self) -> list[Edit]:
         ranked = sorted(self._further, key=lambda p: (self._is_credible(p[1]), p[0]), reverse=True)
@@ -120,3 +147,28 @@ class Search:
 def _nodes(part: Any) -> set[ast.AST]:
     walks = map(ast.walk, part if isinstance(part, list) else [part])
     return {node for walk in walks for node in walk if isinstance(node, ast.expr | ast.stmt)}
+
+
+def _joints(site: Site, node: Any) -> Counter[Joint]:
+    nodes, parent = node if isinstance(node, list) else [node], _kind(site.parent)
+    return Counter(joint for part in nodes for joint in _held(parent, site.field, part))
+
+
+@lru_cache(maxsize=4000)
+def _held(parent: str, field: str, node: Any) -> tuple[Joint, ...]:
+    found = [(parent, field, kind := _kind(node))]
+    for name, value in ast.iter_fields(node):
+        for part in value if isinstance(value, list) else [value]:
+            if isinstance(part, ast.expr | ast.stmt | ast.comprehension | ast.keyword):
+                found += _held(kind, name, part)
+    return tuple(found)
+
+
+def _kind(node: Any) -> str:
+    match node:
+        case ast.Attribute(_, name) | ast.Call(ast.Name(name) | ast.Attribute(_, name)):
+            return f"{type(node).__name__} {name}"
+        case ast.Constant(value):
+            return repr(value)
+    operators = getattr(node, "ops", [getattr(node, "op", node)])
+    return type(node).__name__ + type(operators[0]).__name__

@@ -1,28 +1,64 @@
 """Editing a syntax tree without changing it, and patterns to match against it."""
 
+from __future__ import annotations
+
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 from course.exercises.mistakes import Bug
 
-# Gives the whole tree, with something else in one place.
-Put = Callable[[Any], ast.Module]
+NOT_EDITED = {"ctx", "annotation", "returns", "decorator_list", "exc"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Site:
     """A place in a tree. It holds a node, or a block of statements."""
 
     node: Any
-    put: Put
+    # The place that holds it, and where: at an index of a block, or in a field of a node.
+    holder: Site | None = None
+    key: int | str = ""
+    # The nearest node above it, and the field of that.
     parent: Any = None
     field: str = ""
     # The outermost function around it, and that function's variables.
     function: Any = None
-    variables: tuple[str, ...] = ()
+    variables: Sequence[str] = ()
+
+    def put(self, new: Any) -> ast.Module:
+        """The whole tree, with something else in this place."""
+        if not (holder := self.holder):
+            return cast(ast.Module, new)
+        if isinstance(self.key, str):
+            return holder.put(changed(holder.node, **{self.key: new}))
+        return holder.put([*holder.node[: self.key], new, *holder.node[self.key + 1 :]])
+
+    def walk(self) -> Iterator[Site]:
+        """This place and all those inside it."""
+        yield self
+        node, function, variables = self.node, self.function, self.variables
+        if isinstance(node, ast.FunctionDef) and function is None:
+            function, variables = node, unique(set_in(node))
+        if isinstance(node, list):
+            for at, part in enumerate(node):
+                yield from Site(part, self, at, self.parent, self.field, function, variables).walk()
+        elif isinstance(node, ast.AST):
+            for field, part in ast.iter_fields(node):
+                if isinstance(part, list | ast.AST) and field not in NOT_EDITED:
+                    yield from Site(part, self, field, node, field, function, variables).walk()
+
+    def is_block(self) -> bool:
+        is_list = isinstance(self.node, list) and bool(self.node) and bool(self.function)
+        return is_list and isinstance(self.node[0], ast.stmt)
+
+    def is_read(self) -> bool:
+        """Whether it holds an expression whose value is used, other than a docstring."""
+        is_docstring = isinstance(self.node, ast.Constant) and isinstance(self.parent, ast.Expr)
+        is_stored = isinstance(getattr(self.node, "ctx", None), ast.Store | ast.Del)
+        return isinstance(self.node, ast.expr) and not (is_docstring or is_stored)
 
 
 @dataclass(frozen=True)
@@ -50,54 +86,13 @@ def changed(node: Any, **fields: Any) -> Any:
     return twin
 
 
-def sites(site: Site) -> Iterator[Site]:
-    """This place and all those inside it."""
-    yield site
-    node, function, variables = site.node, site.function, site.variables
-    if isinstance(node, ast.FunctionDef) and function is None:
-        function, variables = node, variables_of(node)
-    if isinstance(node, list):
-        for at, part in enumerate(node):
-            put = partial(_put_item, site, at)
-            yield from sites(Site(part, put, site.parent, site.field, function, variables))
-    elif isinstance(node, ast.AST):
-        for field, part in ast.iter_fields(node):
-            if isinstance(part, list | ast.AST) and field not in _NOT_EDITED:
-                put = partial(_put_field, site, field)
-                yield from sites(Site(part, put, node, field, function, variables))
-
-
-_NOT_EDITED = {"ctx", "annotation", "returns", "decorator_list", "exc"}
-
-
-def _put_item(site: Site, at: int, new: Any) -> Any:
-    return site.put([*site.node[:at], new, *site.node[at + 1 :]])
-
-
-def _put_field(site: Site, field: str, new: Any) -> Any:
-    return site.put(changed(site.node, **{field: new}))
-
-
-def sites_of(tree: ast.AST) -> list[Site]:
-    return list(sites(Site(tree, lambda whole: whole)))
-
-
-def is_block(site: Site) -> bool:
-    is_list = isinstance(site.node, list) and bool(site.node) and bool(site.function)
-    return is_list and isinstance(site.node[0], ast.stmt)
-
-
-def is_read(site: Site) -> bool:
-    """Whether it holds an expression whose value is used, other than a docstring."""
-    node = site.node
-    is_docstring = isinstance(node, ast.Constant) and isinstance(site.parent, ast.Expr)
-    is_stored = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
-    return isinstance(node, ast.expr) and not (is_docstring or is_stored)
+def unique(items: Iterable[Any]) -> list[Any]:
+    return list(dict.fromkeys(items))
 
 
 def names_in(node: ast.AST, use: Any = ast.expr_context) -> list[str]:
-    found = (n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use))
-    return list(dict.fromkeys(found))
+    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+    return unique(name.id for name in names if isinstance(name.ctx, use))
 
 
 def set_in(node: ast.AST) -> list[str]:
@@ -105,10 +100,6 @@ def set_in(node: ast.AST) -> list[str]:
     parts = list(ast.walk(node))
     stored = [n.id for n in parts if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     return [part.arg for part in parts if isinstance(part, ast.arg)] + stored
-
-
-def variables_of(node: ast.AST) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(set_in(node)))
 
 
 @cache

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Mistake
-from course.exercises.projects.examiner import Examiner, blunder, place
+from course.exercises.projects.blunders import blunder, place
+from course.exercises.projects.staging import Examiner
 from tictactoe.agents.base import Player
 from tictactoe.game import Board
-from tictactoe.game.state import Move
+from tictactoe.game.state import AnyState, Move
 from tictactoe.judging.report_card import ReportCard, audit
 from tictactoe.text import counted
 
@@ -51,69 +51,69 @@ VALUES_DO_NOT_TRAVEL = Bug(
 class Trained:
     agent: Player
     # How often it played each (state, move) in training.
-    steps: Counter[tuple[Any, Move]]
+    steps: Counter[tuple[AnyState, Move]]
+
+    start: AnyState
 
     @property
-    def met(self) -> set[Any]:
+    def met(self) -> set[AnyState]:
         return {state for state, _ in self.steps}
+
+    def card(self) -> ReportCard:
+        card: ReportCard = audit(self.agent, start=self.start, tries=1)
+        return card
 
 
 class LearnerExaminer(Examiner):
     call_seconds = 120
 
-    def chance(self, start: Any, games: int) -> object:
+    def chance(self, start: AnyState, games: int) -> object:
         """The answer's third argument."""
         raise NotImplementedError
 
-    def train(self, start: Any, games: int) -> Trained:
+    def train(self, start: AnyState, games: int) -> Trained:
         where = f"{place(start)}, training for {counted(games, 'game')}"
         chance = self.chance(start, games)
         with self.watch.counting(keep_steps=True):
-            agent = self.trial.attempt_with(self.trial.function, start, games, chance, who=where)
+            agent = self.attempt_with(self.function, start, games, chance, who=where)
         if not callable(agent):
             raise Mistake(f"{where} returned {written(agent)}.", NOT_AN_AGENT)
 
-        def asked(state: Any) -> Move:
-            answer = self.trial.attempt_with(agent, state, who=f"{place(state)}, your agent")
+        def asked(state: AnyState) -> Move:
+            answer = self.attempt_with(agent, state, who=f"{place(state)}, your agent")
             return self.legal(answer, state, "your agent")
 
-        return Trained(asked, self.watch.steps or Counter())
-
-    def card(self, trained: Trained, start: Any) -> ReportCard:
-        card: ReportCard = audit(trained.agent, start=start, tries=1)
-        return card
+        return Trained(asked, self.watch.steps or Counter(), start)
 
     def learns_by_playing(self) -> None:
         trained = self.train(Board(), FEW_GAMES)
-        blunders, met = self.card(trained, Board()).blunders, len(trained.met)
+        blunders, met = trained.card().blunders, len(trained.met)
         told = f"Given {FEW_GAMES} games of tic-tac-toe, it"
         if met > FEW_GAMES * POSITIONS_A_GAME:
             raise Mistake(f"{told} played moves in {met:,} positions.", DOES_NOT_LEARN)
         if len(blunders) < 10:
             raise Mistake(f"{told} blunders in {len(blunders)} of 4,520 positions.", DOES_NOT_LEARN)
-        self.require_played(trained, Board(), FEW_GAMES)
+        self.require_played(trained, FEW_GAMES)
 
-    def require_played(self, trained: Trained, start: Any, games: int) -> None:
+    def require_played(self, trained: Trained, games: int) -> None:
+        start = trained.start
         # A learner may stop early, and may play on a turned board, so this asks for little.
         is_idle = (moves := trained.steps.total()) < min(games, FEW_GAMES)
-        if is_idle or (isinstance(start, Board) and _strays(trained, start)):
+        strays = isinstance(start, Board) and any(b.empties > start.empties for b in trained.met)
+        if is_idle or strays:
             told = f"{counted(moves, 'move')} in all" if is_idle else "on an emptier board"
             words = f"{place(start)}, asked for {games:,} games, it played {told}."
             raise Mistake(words, DOES_NOT_PLAY)
 
-    def require_forgets(self, start: Any) -> None:
+    def require_forgets(self, start: AnyState) -> None:
         """For after a long run from `start`."""
-        if not self.card(self.train(start, 1), start).blunders:
+        if not self.train(start, 1).card().blunders:
             words = f"{place(start)}, a new call with only 1 game gave a perfect agent."
             raise Mistake(words, DOES_NOT_LEARN)
 
-    def require_greedy(self, trained: Trained, state: Any, right: list[Move]) -> None:
+    def require_greedy(self, trained: Trained, state: AnyState, right: list[Move]) -> None:
         """If it is sometimes right there, it must always be."""
         moves = [trained.agent(state) for _ in range(100)]
         if 50 < sum(move in right for move in moves) < len(moves):
             wrong = [move for move in moves if move not in right]
             raise blunder(state, wrong[0], STILL_EXPLORES, f"It erred {len(wrong)} times in 100.")
-
-
-def _strays(trained: Trained, start: Board) -> bool:
-    return any(board.empties > start.empties for board in trained.met)

@@ -6,15 +6,14 @@ only what its own games have shown many times over.
 
 from collections import Counter
 from functools import cache, cached_property, partial
-from typing import Any
 
 import torch
 
-from course.exercises.mistakes import Bug, Mistake
-from course.exercises.projects.examiner import (
+from course.exercises.mistakes import Bug, Function, Mistake
+from course.exercises.projects.blunders import (
     HELPS_THE_OPPONENT,
     PLAYS_TO_LOSE,
-    Stage,
+    best_moves,
     blunder,
     place,
 )
@@ -24,12 +23,15 @@ from course.exercises.projects.learners import (
     LearnerExaminer,
     Trained,
 )
-from course.exercises.projects.quizzes import OFTEN, on_what_it_met, on_what_it_never_met
-from course.exercises.trial import Trial
-from tictactoe.game import Board
+from course.exercises.projects.staging import Stage
+from tictactoe.game import Board, positions
+from tictactoe.game.state import AnyState
+from tictactoe.judging.judge import judge_from
 from tictactoe.neural.network_trainer import one_thread
-from tictactoe.text import percent
+from tictactoe.text import counted, percent
 
+# A move that was played so many times has shown what it leads to.
+OFTEN = 6
 ENDGAME = Board.parse("XO./O.X/...")
 GAMES = 2000
 # One slip may be a fault, or too few gradient steps. A longer run decides.
@@ -68,24 +70,68 @@ LEARNS_SQUARES = Bug(
 )
 
 
+class Quiz:
+    """Questions for a trained network."""
+
+    def __init__(self, trained: Trained, wrong_moves: dict[Board, list[int]]) -> None:
+        answers = [(board, trained.agent(board)) for board, moves in wrong_moves.items() if moves]
+        self.asked = len(answers)
+        self.wrong = [(board, move) for board, move in answers if move in wrong_moves[board]]
+        self.share = 1 - len(self.wrong) / max(1, self.asked)
+
+    def __str__(self) -> str:
+        return f"right in {self.asked - len(self.wrong)} of {counted(self.asked, 'position')}"
+
+
+def blunders_in(board: Board) -> list[int]:
+    best = best_moves(board, judge_from(Board()).values)
+    return [move for move in board.moves if move not in best]
+
+
+def on_what_it_met(trained: Trained) -> tuple[Quiz, Quiz, Quiz]:
+    """On the wins, the blocks and the forks."""
+
+    @cache
+    def shown(board: Board) -> dict[int, Board]:
+        return {m: board.play(m) for m in board.moves if trained.steps[board, m] >= OFTEN}
+
+    def wins(board: Board) -> bool:
+        return any(after.winner for after in shown(board).values())
+
+    def gifts(board: Board) -> list[int]:
+        return [move for move, after in shown(board).items() if wins(after)]
+
+    def forks(board: Board) -> bool:
+        return any(0 < len(gifts(after)) == len(after.moves) for after in shown(board).values())
+
+    blunders = {board: blunders_in(board) for board in positions(trained.start)}
+    quiet = {board: moves for board, moves in blunders.items() if not wins(board)}
+    return (
+        Quiz(trained, {board: blunders[board] for board in blunders if wins(board)}),
+        Quiz(trained, {b: [move for move in gifts(b) if move in quiet[b]] for b in quiet}),
+        Quiz(trained, {board: quiet[board] for board in quiet if forks(board)}),
+    )
+
+
 class DQNExaminer(LearnerExaminer):
+    name = "project_dqn"
     parameters = ("start", "games", "seed")
 
-    def __init__(self, trial: Trial, seed: int) -> None:
-        super().__init__(trial, seed)
+    def __init__(self, function: Function) -> None:
+        super().__init__(function)
         self._endgame = cache(partial(self.train, ENDGAME))
 
-    def chance(self, start: Any, games: int) -> int:
+    def chance(self, start: AnyState, games: int) -> int:
         return self.seed
 
-    def train(self, start: Any, games: int) -> Trained:
+    def train(self, start: AnyState, games: int) -> Trained:
         with one_thread(), torch.random.fork_rng(devices=[]):
             torch.manual_seed(self.seed)
             return super().train(start, games)
 
     def agent(self) -> None:
         self.learns_by_playing()
-        self.require_played(self._endgame(GAMES), ENDGAME, GAMES)
+        self.require_played(self._endgame(GAMES), GAMES)
 
     def exploring(self) -> None:
         tried = Counter[Board]()
@@ -95,9 +141,9 @@ class DQNExaminer(LearnerExaminer):
             told = f"it opened with square {rare[0]} in under {OFTEN} of {GAMES:,} games"
             raise Mistake(f"{place(ENDGAME)}, {told}.", NEVER_EXPLORES)
 
-    def _knows(self, number: int, bug: Bug) -> str:
+    def knows(self, number: int, bug: Bug) -> str:
         for games in (GAMES, SECOND_CHANCE):
-            wins, blocks, _ = quizzes = on_what_it_met(self._endgame(games), ENDGAME)
+            wins, blocks, _ = quizzes = on_what_it_met(self._endgame(games))
             quiz, cause = quizzes[number], bug
             is_flawless = not any(each.wrong for each in quizzes)
             if is_flawless or (games == SECOND_CHANCE and quiz.share >= ENOUGH):
@@ -115,19 +161,14 @@ class DQNExaminer(LearnerExaminer):
             mistake = blunder(*quiz.wrong[0], cause, more)
         raise mistake
 
-    def wins(self) -> str:
-        return self._knows(0, DOES_NOT_FIT)
-
-    def blocks(self) -> str:
-        return self._knows(1, STALE_TARGETS)
-
     def forks(self) -> str:
-        told = self._knows(2, WINS_DO_NOT_TRAVEL)
+        told = self.knows(2, WINS_DO_NOT_TRAVEL)
         self.require_forgets(ENDGAME)
         return told
 
     def _generalises(self, trained: Trained, wanted: float, bug: Bug) -> str:
-        quiz = on_what_it_never_met(trained)
+        met, boards = trained.met, judge_from(Board()).values
+        quiz = Quiz(trained, {board: blunders_in(board) for board in boards if board not in met})
         told = f"right in {quiz.share:.1%} of {quiz.asked:,} new positions"
         if quiz.share < wanted:
             raise blunder(*quiz.wrong[-1], bug, f"It is {told}, and needs {percent(wanted)}.")
@@ -149,13 +190,10 @@ class DQNExaminer(LearnerExaminer):
     stages = (
         Stage("Plays its games, and returns an agent", 10, agent),
         Stage("Explores", 10, exploring),
-        Stage("Learns to take a win", 10, wins),
-        Stage("Learns to block", 10, blocks),
+        Stage("Learns to take a win", 10, lambda self: self.knows(0, DOES_NOT_FIT)),
+        Stage("Learns to block", 10, lambda self: self.knows(1, STALE_TARGETS)),
         Stage("Learns to fork", 10, forks),
         Stage("After 500 games, is right in 88% of positions that it never met", 20, good),
         Stage("After 500 games, is right in 96% of them", 15, better),
         Stage("After 50 games, is right in 90% of them", 15, quick),
     )
-
-
-EXAMINER = DQNExaminer

@@ -8,7 +8,8 @@ from typing import Any
 
 from course.exercises.evidence import picture_of_case
 from course.exercises.mistakes import Bug, Mistake
-from course.exercises.projects.examiner import Examiner, Stage, place, wrong_move
+from course.exercises.projects.blunders import place, wrong_move
+from course.exercises.projects.staging import Examiner, Stage
 from course.exercises.projects.watching import Overspent
 from tictactoe.agents.base import Player
 from tictactoe.agents.specs import make_agent
@@ -77,6 +78,7 @@ OUTPLAYED = Bug(
 
 
 class EngineExaminer(Examiner):
+    name = "project_engine"
     parameters = ("board", "budget")
     call_seconds = 40
 
@@ -86,7 +88,7 @@ class EngineExaminer(Examiner):
         where = f"{place(board)}, and {f'a budget of {most:,}' if budget else 'no budget given'},"
         try:
             with self.watch.counting(2 * most):
-                answer = self.trial.attempt_with(self.trial.function, *arguments, who=f"{where} it")
+                answer = self.attempt_with(self.function, *arguments, who=f"{where} it")
         except Overspent:
             answer = None
         except Mistake as mistake:
@@ -197,6 +199,3 @@ class EngineExaminer(Examiner):
         # A plain engine holds it by luck, in about four checks of ten.
         Stage("Holds alphabeta:4 with 500 nodes a move", 10, top_rung, opens_at=70),
     )
-
-
-EXAMINER = EngineExaminer

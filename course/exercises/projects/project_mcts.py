@@ -1,21 +1,19 @@
 """The stages of the MCTS project."""
 
-from typing import Any
-
 from course.exercises.mistakes import Bug, Mistake
-from course.exercises.projects import trees
-from course.exercises.projects.examiner import (
-    Examiner,
-    Stage,
+from course.exercises.projects.blunders import (
     best_moves,
     blunder,
+    check_last_moves,
+    check_replies,
     place,
     wrong_move,
 )
 from course.exercises.projects.games import Locks, Pile, Race
+from course.exercises.projects.staging import Examiner, Stage
 from course.exercises.projects.watching import Overspent
 from tictactoe.game import Board, Nim, NumberTree
-from tictactoe.game.state import Move
+from tictactoe.game.state import AnyState, Move
 from tictactoe.judging.games import Game
 from tictactoe.judging.judge import judge_from
 from tictactoe.solving.retrograde import all_values
@@ -80,15 +78,16 @@ SLOW_TO_SEE = Bug(
 
 
 class MCTSExaminer(Examiner):
+    name = "project_mcts"
     parameters = ("state", "iterations", "rng")
     call_seconds = 15
 
-    def move(self, state: Any, iterations: int, number: int = 0) -> Move:
+    def move(self, state: AnyState, iterations: int, number: int = 0) -> Move:
         where = f"{place(state)}, with {iterations:,} iterations,"
         try:
             with self.watch.counting(iterations * PLAYS_AN_ITERATION):
                 arguments = state, iterations, self.rng(str(state), number)
-                answer = self.trial.attempt_with(self.trial.function, *arguments, who=f"{where} it")
+                answer = self.attempt_with(self.function, *arguments, who=f"{where} it")
         except Overspent:
             words = f"{where} it had called `play` {self.watch.plays:,} times, and was not done."
             raise Mistake(words, IGNORES_ITERATIONS) from None
@@ -106,14 +105,14 @@ class MCTSExaminer(Examiner):
             raise Mistake(f"In a long game it called `play` {told}.", IGNORES_ITERATIONS)
 
     def last_moves(self) -> None:
-        trees.last_moves(lambda tree: self.move(tree, 200), SCORES_ARE_LOST)
+        check_last_moves(lambda tree: self.move(tree, 200), SCORES_ARE_LOST)
         tree = NumberTree([1, 0, 0, 0])
         for iterations in range(40, 160):
             if (move := self.move(tree, iterations)) != 1:
                 raise blunder(tree, move, ANSWER_EXPLORES, f"It had {iterations} iterations.")
 
     def replies(self) -> None:
-        trees.replies(lambda tree: self.move(tree, 2000), MIXED_SIDES, EXPECTS_MISTAKES)
+        check_replies(lambda tree: self.move(tree, 2000), MIXED_SIDES, EXPECTS_MISTAKES)
 
     def _race(self, race: Race, bug: Bug, about: str) -> None:
         if (lane := self.move(race, 200, race.best * race.left)) != race.best:
@@ -146,7 +145,7 @@ class MCTSExaminer(Examiner):
                 )
                 raise blunder(locks, lock, NO_PROOFS, about)
 
-    def _solves(self, states: list[Any], iterations: int, bug: Bug) -> None:
+    def _solves(self, states: list[AnyState], iterations: int, bug: Bug) -> None:
         for state in states:
             values = judge_from(Board()).values if isinstance(state, Board) else all_values(state)
             if (move := self.move(state, iterations)) not in best_moves(state, values):
@@ -170,6 +169,3 @@ class MCTSExaminer(Examiner):
         Stage("Is right where many paths share few positions", 20, sharing),
         Stage("Is right in Nim and 3×3 with 2,000 iterations", 10, small_games),
     )
-
-
-EXAMINER = MCTSExaminer

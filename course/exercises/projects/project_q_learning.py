@@ -6,14 +6,17 @@ from random import Random
 from typing import Any
 
 from course.exercises.mistakes import Bug, Mistake
-from course.exercises.projects import trees
-from course.exercises.projects.examiner import Stage, blunder, place
-from course.exercises.projects.learners import (
-    NEVER_EXPLORES,
-    VALUES_DO_NOT_TRAVEL,
-    LearnerExaminer,
+from course.exercises.projects.blunders import (
+    blunder,
+    check_last_moves,
+    check_replies,
+    missed_win,
+    place,
 )
+from course.exercises.projects.learners import NEVER_EXPLORES, VALUES_DO_NOT_TRAVEL, LearnerExaminer
+from course.exercises.projects.staging import Stage
 from tictactoe.game import Board, Nim, NumberTree
+from tictactoe.game.state import AnyState
 from tictactoe.judging.games import Game
 from tictactoe.judging.report_card import ReportCard
 from tictactoe.text import counted
@@ -62,9 +65,10 @@ MISFILES = Bug(
 
 
 class QLearningExaminer(LearnerExaminer):
+    name = "project_q_learning"
     parameters = ("start", "games", "rng")
 
-    def chance(self, start: Any, games: int) -> Random:
+    def chance(self, start: AnyState, games: int) -> Random:
         return self.rng(str(start), games)
 
     def _choice(self, tree: NumberTree, games: int = TREE_GAMES) -> int:
@@ -74,9 +78,9 @@ class QLearningExaminer(LearnerExaminer):
 
     def any_game(self) -> None:
         self.learns_by_playing()
-        trained = self.train(nim := Nim((2, 3, 4)), 50)
-        self.card(trained, nim)
-        self.require_played(trained, nim, 50)
+        trained = self.train(Nim((2, 3, 4)), 50)
+        trained.card()
+        self.require_played(trained, 50)
 
     def exploring(self) -> None:
         # A learner that only exploits stops at the first win for each side.
@@ -89,12 +93,12 @@ class QLearningExaminer(LearnerExaminer):
             raise Mistake(words, NEVER_EXPLORES, game=Game(tree, missed[0]))
 
     def last_moves(self) -> None:
-        trees.last_moves(self._choice, FORGETS)
+        check_last_moves(self._choice, FORGETS)
         tree = NumberTree([-1, -1, 1, -1])
         self.require_greedy(self.train(tree, TREE_GAMES), tree, [3])
 
     def replies(self) -> None:
-        trees.replies(self._choice, VALUES_DO_NOT_TRAVEL, EXPECTS_MISTAKES)
+        check_replies(self._choice, VALUES_DO_NOT_TRAVEL, EXPECTS_MISTAKES)
         cliff: Any = 1
         for _ in range(5):
             cliff = [[-1, cliff, -1]]
@@ -110,15 +114,12 @@ class QLearningExaminer(LearnerExaminer):
         # A learner need not read the size of a win, and may even refuse one that is not 1.
         with suppress(Mistake):
             is_taken = self._choice(TWO_WINS, LONG_RUN) == 1
-            return is_taken and not trees.missed_win(self._choice, among=0.001)
+            return is_taken and not missed_win(self._choice, among=0.001)
         return False
-
-    def _card(self, start: Any, games: int) -> ReportCard:
-        return self.card(self.train(start, games), start)
 
     def nim(self) -> None:
         for heaps in ((1, 2, 4), (2, 3, 4)):
-            if loss := self._card(Nim(heaps), LONG_RUN).as_x.shortest_loss:
+            if loss := self.train(Nim(heaps), LONG_RUN).card().as_x.shortest_loss:
                 told = f"after {LONG_RUN:,} games it should always win as First, but lost"
                 raise Mistake(f"{place(Nim(heaps))}, {told}.", VALUES_DO_NOT_TRAVEL, game=loss)
         self.require_forgets(Nim((2, 3, 4)))
@@ -129,11 +130,12 @@ class QLearningExaminer(LearnerExaminer):
             raise blunder(wrong[-1].board, wrong[-1].played[0], bug, told)
 
     def quick_nim(self) -> None:
-        self._require_perfect(self._card(Nim((3, 5, 7)), 1500), WASTES_GAMES)
+        self._require_perfect(self.train(Nim((3, 5, 7)), 1500).card(), WASTES_GAMES)
 
     @cached_property
     def _after_4000(self) -> ReportCard:
-        card = self.card(trained := self.train(Board(), 4000), Board())
+        trained = self.train(Board(), 4000)
+        card = trained.card()
         wins = {board for board, move in trained.steps if board.play(move).winner}
         missed = [each for each in card.blunders if each.board in wins]
         # A timid learner may overlook a few.
@@ -152,7 +154,7 @@ class QLearningExaminer(LearnerExaminer):
         self._require_perfect(self._after_4000, LEARNS_EACH_BOARD_ALONE)
 
     def soon_perfect(self) -> None:
-        self._require_perfect(self._card(Board(), 1200), LEARNS_EACH_BOARD_ALONE)
+        self._require_perfect(self.train(Board(), 1200).card(), LEARNS_EACH_BOARD_ALONE)
 
     stages = (
         Stage("Plays its games, and returns an agent", 10, any_game),
@@ -165,6 +167,3 @@ class QLearningExaminer(LearnerExaminer):
         Stage("Is perfect on 3×3 after 4,000 games", 10, perfect),
         Stage("Is perfect on 3×3 after 1,200 games", 15, soon_perfect),
     )
-
-
-EXAMINER = QLearningExaminer

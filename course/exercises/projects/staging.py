@@ -1,15 +1,22 @@
-"""Taking a project through its stages."""
+"""What a project is made of, and taking an answer through its stages."""
+
+from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
+from typing import Any, ClassVar, NamedTuple
 
-from course.exercises.mistakes import Mistake
-from course.exercises.projects.examiner import Examiner, Stage
-from course.exercises.trial import Trial
+from course.exercises.evidence import picture_of_case, written
+from course.exercises.mistakes import RETURNS_NONE, Bug, Function, Mistake
+from course.exercises.projects.blunders import place
+from course.exercises.projects.watching import Watch
+from course.exercises.trial import Trial, seeded
+from tictactoe.agents.base import legal
 from tictactoe.errors import Stopped
+from tictactoe.game.state import Move, State
 from tictactoe.runtime.guard import backstop
+from tictactoe.text import listed
 
 # Of CPU time. Stages count nodes and games, so this is only for endless code: it is over five times
 # what the slowest right answer takes on a slow machine.
@@ -17,9 +24,23 @@ CHECK_SECONDS = 300
 # The points that a plain algorithm can earn. No more can be earned until all of these are.
 PLAIN = 50
 
+NOT_A_MOVE = Bug(
+    "it returns something other than a legal move",
+    "Return one of `state.moves`: not a value, a node, a column, or a place in the list.",
+)
 
-@dataclass(frozen=True)
-class StageResult:
+
+class Stage(NamedTuple):
+    title: str
+    # Of 100.
+    points: int
+    # Given the examiner, it raises a Mistake, or may return a few words on what it measured.
+    test: Callable[[Any], str | None]
+    # It is tried only once the stages before it have earned this many.
+    opens_at: int = 0
+
+
+class StageResult(NamedTuple):
     stage: Stage
     # None if it was not tried, or was stopped before it could tell.
     is_passed: bool | None = None
@@ -27,51 +48,69 @@ class StageResult:
     mistake: Mistake | None = None
 
 
-@dataclass(frozen=True)
-class Project:
-    name: str
-    examiner: type[Examiner]
-
-
 # Told the results so far, and the seconds gone, many times a second.
-Watcher = Callable[[list[StageResult], float], None]
+Watcher = Callable[["Examiner", list[StageResult], float], None]
 
 
-def run_stages(
-    project: Project, trial: Trial, watcher: Watcher, seed: int
-) -> Iterator[list[StageResult]]:
-    """After each stage that is tried, every stage's result so far."""
-    stages, examiner = project.examiner.stages, project.examiner(trial, seed)
-    results, began, overrun = list[StageResult](), monotonic(), backstop(CHECK_SECONDS)
+class Examiner(Trial):
+    """One check of one answer to a project. A subclass lists the stages."""
 
-    def should_stop() -> str:
-        watcher(results, monotonic() - began)
-        return overrun()
+    name: ClassVar[str]
+    parameters: ClassVar[tuple[str, ...]]
+    stages: ClassVar[tuple[Stage, ...]]
+    solution = may_use = ()
 
-    def result_of(stage: Stage) -> StageResult:
-        # An answer that uses the random module itself gets the same verdict each time too.
-        saved = random.getstate()
-        random.seed(seed)
+    def __init__(self, function: Function) -> None:
+        super().__init__(function, self.parameters)
+        self.watch, self.seed = Watch(), 0
+
+    def rng(self, *names: object) -> random.Random:
+        return random.Random(repr((self.seed, *names)))
+
+    def legal(self, answer: object, state: State, who: str) -> Move:
         try:
-            with examiner.watch.installed():
-                note = trial.guarded(lambda: stage.test(examiner) or "", should_stop)
-            return StageResult(stage, True, note)
-        except Stopped:
-            trial.overrun = overrun()
-            return StageResult(stage, note="stopped")
-        except Mistake as mistake:
-            return StageResult(stage, False, mistake=mistake)
-        finally:
-            random.setstate(saved)
+            return legal(answer, state)
+        except ValueError:
+            self.keep_printed()
+            told = f"answered {written(answer)}. The legal moves are {listed(state.moves)}."
+            bug = RETURNS_NONE if answer is None else NOT_A_MOVE
+            raise Mistake(f"{place(state)}, {who} {told}", bug, picture_of_case((state,))) from None
 
-    for stage in stages:
-        is_barred = points_of(results) < PLAIN and not all(r.is_passed for r in results)
-        if is_barred or points_of(results) < stage.opens_at or (trial.overrun and overrun()):
-            results.append(StageResult(stage))
-        else:
-            results.append(result_of(stage))
-            yield [*results, *map(StageResult, stages[len(results) :])]
+    def filled_out(self, results: list[StageResult]) -> list[StageResult]:
+        return [*results, *map(StageResult, self.stages[len(results) :])]
+
+    def run_stages(self, watcher: Watcher | None, seed: int) -> Iterator[list[StageResult]]:
+        """After each stage that is tried, every stage's result so far."""
+        self.seed = seed
+        results, began, overrun = list[StageResult](), monotonic(), backstop(CHECK_SECONDS)
+
+        def should_stop() -> str:
+            if watcher:
+                watcher(self, results, monotonic() - began)
+            return overrun()
+
+        def result_of(stage: Stage) -> StageResult:
+            try:
+                with seeded(seed), self.watch.installed():
+                    note = self.guarded(lambda: stage.test(self) or "", should_stop)
+                return StageResult(stage, True, note)
+            except Stopped:
+                self.overrun = overrun()
+                return StageResult(stage, note="stopped")
+            except Mistake as mistake:
+                return StageResult(stage, False, mistake=mistake)
+
+        for stage in self.stages:
+            is_barred = points_of(results) < PLAIN and not all(r.is_passed for r in results)
+            if is_barred or points_of(results) < stage.opens_at or (self.overrun and overrun()):
+                results.append(StageResult(stage))
+            else:
+                results.append(result_of(stage))
+                yield self.filled_out(results)
 
 
-def points_of(results: list[StageResult]) -> int:
+Project = type[Examiner]
+
+
+def points_of(results: Iterable[StageResult]) -> int:
     return sum(result.stage.points for result in results if result.is_passed)

@@ -1,16 +1,17 @@
 """Seeing which moves an answer plays, on the very states that it was given."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from math import inf
 from threading import get_ident
-from typing import Any
 from unittest.mock import patch
 
+from course.exercises.mistakes import Function
 from course.exercises.projects.games import Locks, Pile, Race
 from tictactoe.errors import Stopped
 from tictactoe.game import Board, Nim, NumberTree
+from tictactoe.game.state import AnyState, Move
 
 
 class Overspent(Stopped):
@@ -23,7 +24,7 @@ class Watch:
     def __init__(self) -> None:
         self.plays = 0
         # How often each (state, move) was played, if that is being kept.
-        self.steps: Counter[tuple[Any, Any]] | None = None
+        self.steps: Counter[tuple[AnyState, Move]] | None = None
         self._thread: int | None = None
         self._most = inf
 
@@ -44,8 +45,8 @@ class Watch:
         finally:
             self._thread = None
 
-    def _counting(self, play: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-        def counted(state: Any, move: Any) -> Any:
+    def _counting(self, play: Function) -> Function:
+        def counted(state: AnyState, move: Move) -> AnyState:
             after = play(state, move)
             if get_ident() == self._thread:
                 self.plays += 1

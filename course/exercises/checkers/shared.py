@@ -1,23 +1,25 @@
-"""Bugs that several exercises name. Each exercise adds its own wrong versions."""
+"""Bugs that several lessons name, each with wrong versions of its own, and a common picture."""
 
+from collections.abc import Callable
+from typing import Any
+
+from course.exercises.evidence import Case, Draw, picture_of_case, written
 from course.exercises.mistakes import Bug
+from tictactoe.checks import is_number
+from tictactoe.game import Board
+from tictactoe.game.state import unwrap
+from tictactoe.text import signed
+from widgets.drawing.boards import situation
+from widgets.drawing.galleries import captioned, gallery
+from widgets.drawing.picture import Picture
 
 WRONG_WINDOW = Bug(
     "window not negated or not swapped",
     "For the opponent every number has the other sign, and your floor is their ceiling.",
 )
-BROADCAST = Bug(
-    "a (B,1) against (B) broadcast",
-    "A column of B numbers combined with a row of B numbers silently makes B × B of them. A"
-    " tensor's `.shape` tells which it is.",
-)
 NO_MINUS = Bug(
     "a missing minus sign",
     "The next state's value belongs to the opponent, who moves there. Yours is minus that.",
-)
-UNSEEN = Bug(
-    "unseen moves not counted as 0",
-    "A row lists only the moves tried so far. Every other legal move is worth 0.",
 )
 IGNORES_RNG = Bug(
     "chance from somewhere else",
@@ -39,10 +41,6 @@ ADDS_THEIRS = Bug(
     "adding the opponent's value",
     "`step.after` is the opponent's turn, so its best Q is what they gain and you lose.",
 )
-EXPANDS_THE_END = Bug(
-    "finished games skipped or expanded",
-    "A finished game has no untried moves and no children, so there is nowhere to go from it.",
-)
 BLOCKS_FIRST = Bug(
     "blocking before winning", "If you can win now, the opponent's threat no longer matters."
 )
@@ -57,3 +55,20 @@ NOT_TURNED = Bug("the board is not turned", "The answer holds the turned board."
 NEVER_PLAYED = Bug(
     "the move is never played", "A move's rollouts start from the position after it."
 )
+
+
+def with_replies(reference: Callable[[Board], Any], what: str) -> Draw:
+    """Draws a case beside the boards one move on, each with the reference's answer for it."""
+
+    def draw(case: Case, expected: str, got: str) -> Picture | None:
+        board = unwrap(case[0])
+        if not isinstance(board, Board) or not 0 < len(board.moves) <= 6:
+            return picture_of_case(case, expected, got)
+        parts = [captioned(board, situation(board))]
+        for move in board.moves:
+            answer = reference(board.play(move))
+            words = signed(answer) if is_number(answer) and "value" in what else written(answer)
+            parts.append(captioned(board.play(move), f"after {move}: {words}", 72, move))
+        return gallery(f"Expected {expected}, got {got}.", parts, f"Under each small board: {what}")
+
+    return draw

@@ -8,10 +8,10 @@ import nbformat
 import pytest
 
 from course.exercises import check
-from course.exercises.catalogue import NAMES, exercise_named
+from course.exercises.catalogue import exercise_named
 from course.exercises.fault_finding.finding import locate
 from course.publishing.refresh import execute
-from tests.course.answers import SHARED_BUGS, bugs_in, edited, function
+from tests.course.answers import ALL_BUGS, edited, function
 from tictactoe import Board, solve
 
 # "#!" ends each line that may be marked.
@@ -167,7 +167,7 @@ def test_with_no_line_the_deepest_wrong_call_is_shown():
     lead = locate(
         replace(exercise_named("negamax"), tries=0), function("negamax", LOOP + rest), None
     )
-    assert lead.lines == () and lead.picture
+    assert lead.code == [] and lead.picture
     assert lead.remark.split("'")[1].count(".") == 3
     assert "its own calls rightly returned" in lead.remark
 
@@ -204,10 +204,8 @@ VERBS = "Add|Call|Check|Draw|Keep|Look|Make|Pass|Pick|Raise|Remove|Return|Set|Ta
 ORDERS = rf"(?:^|[.?] )(?:{VERBS})\b"
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_question_orders_nothing_that_may_be_there_already(name):
-    bugs = [*bugs_in(f"checkers.{name}"), *SHARED_BUGS]
-    assert [bug.name for bug in bugs if re.search(ORDERS, bug.advice)] == []
+def test_a_question_orders_nothing_that_may_be_there_already():
+    assert [bug.name for bug in ALL_BUGS if re.search(ORDERS, bug.advice)] == []
 
 
 def test_a_buffer_of_one_step_is_not_said_to_draw_badly():

@@ -1,0 +1,256 @@
+"""Lesson 02: minimax and negamax."""
+
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any
+
+from course.exercises.checkers.shared import MOVES_TWICE, NO_MINUS, OUTCOME_SIGN, with_replies
+from course.exercises.comparing import AnyOf, agrees, alone, boards, compare
+from course.exercises.evidence import written
+from course.exercises.exercise import exercise
+from course.exercises.mistakes import Bug, Function, Mistake
+from course.exercises.trial import Trial
+from tictactoe.checks import is_number
+from tictactoe.game import Board, NumberTree, Rules, positions
+from tictactoe.judging import solve
+from tictactoe.search.minimax import best_move, max_value, min_value, negamax, quick_negamax
+from tictactoe.text import listed
+
+VALUE_BELOW = "its value for the player to move there"
+DRAW_VALUES = with_replies(solve, VALUE_BELOW)
+
+
+def twins(
+    picks: tuple[Function, Function],
+    first: int = 0,
+    leaves: tuple[int, int] = (1, -1),
+    signs: tuple[int, int] = (1, 1),
+    next_turn: tuple[int, int] = (1, 0),
+    score: Function = lambda state: state.outcome,
+) -> Function:
+    """Two functions that call each other. Each pair has Max's part, and then Min's."""
+
+    @cache
+    def value(state: Board, turn: int = first) -> Any:
+        if state.outcome is not None:
+            return leaves[turn] * score(state)
+        below = [value(state.play(move), next_turn[turn]) for move in state.moves]
+        return picks[turn]([signs[turn] * each for each in below])
+
+    return value
+
+
+def value_for_x(board: Board) -> int:
+    return solve(board) if board.to_move == "X" else -solve(board)
+
+
+def optimal_moves(board: Board, sign: int = -1) -> list[int]:
+    values = {move: sign * solve(board.play(move)) for move in board.moves}
+    return [move for move in values if values[move] == max(values.values())]
+
+
+TREE = NumberTree([[[4, 7], [9, 2]], [[6, 1], [3, 5]]])
+
+
+def back_up() -> dict[str, int]:
+    """Max takes the larger number below, and Min the smaller."""
+    return {"A": 7, "B": 7, "C": 5, "D": 7, "E": 9, "F": 6, "G": 5}
+
+
+WRONG_CHOOSER = Bug(
+    "choosing for the wrong player",
+    "A node that points up is Max's and takes the largest value. One that points down is Min's"
+    " and takes the smallest.",
+)
+
+
+def _for_max(node: NumberTree) -> float:
+    return max_value(node) if node.to_move == "Max" else min_value(node)
+
+
+@exercise(
+    back_up,
+    "Start at the bottom. D is Max's, so it takes the larger of its two leaves.",
+    "Once D and E have values, forget their leaves. B is Min's, and chooses between those two.",
+    puzzle=TREE,
+    by_results=True,
+)
+def examine_back_up(trial: Trial) -> str:
+    answer = trial()
+    if not isinstance(answer, dict):
+        raise trial.mistake(f'returned {written(answer)}, not a dict such as {{"A": 1, "B": 2}}')
+    values = {str(name).upper(): value for name, value in answer.items()}
+    nodes = [node for node in positions(TREE) if node.name]
+    if missing := [node.name for node in nodes if node.name not in values]:
+        raise Mistake(f"Give a value for {listed(missing)} too.")
+    for node in reversed(nodes):
+        below, got = [_for_max(node.play(move)) for move in node.moves], values[node.name]
+        if not agrees(got, _for_max(node)):
+            raise Mistake(
+                f"Look again at {node.name}, where you have {written(got)}."
+                f" {node.to_move} chooses there, between {listed(below)}.",
+                WRONG_CHOOSER if got in below else None,
+            )
+    return "All seven values are right. Max can be sure of 7, though the tree holds a 9."
+
+
+_min_value = partial(twins, picks=(max, min), first=1)
+
+MIN_BUGS = (
+    OUTCOME_SIGN.like(*(_min_value(leaves=signs) for signs in ((1, 1), (-1, -1), (-1, 1)))),
+    Bug(
+        "Min helps Max",
+        "Values are Max's, so Min wants the smallest.",
+        _min_value(picks=(max, max)),
+        _min_value(picks=(min, max)),
+    ),
+    Bug(
+        "Max helps Min",
+        "Max wants the largest value. The check reaches `my_max_value` through its twin.",
+        _min_value(picks=(min, min)),
+    ),
+    MOVES_TWICE.like(*(_min_value(next_turn=turns) for turns in ((1, 1), (0, 0), (0, 1)))),
+)
+
+
+@exercise(
+    min_value,
+    "`my_max_value` is the listing above, but calling `my_min_value`. Write that first.",
+    "`my_min_value` is its mirror image. It takes the `min`, and it calls `my_max_value`.",
+    "On Min's turn, `state.outcome` is Min's result. You must report Max's: negate it.",
+    helper=max_value,
+    by_results=True,
+)
+def examine_min_value(trial: Trial) -> str:
+    cases = alone(board for board in boards(6, unlike=True) if board.to_move == "O")
+    # On 3×3 a draw always falls on Min's turn.
+    cases.append((Board(Rules.in_a_row(2, 3, 3)).play(1),))
+    draw = with_replies(value_for_x, "its value for X, who is Max")
+    compare(trial, cases, value_for_x, MIN_BUGS, draw)
+    return f"It is right in {len(cases)} different positions with O, as Min, to move."
+
+
+_negamax = partial(twins, picks=(max, max), leaves=(1, 1), signs=(-1, -1))
+
+NEGAMAX_BUGS = (
+    NO_MINUS.like(_negamax(signs=(1, 1))),
+    Bug(
+        "the outcome is negated",
+        "`state.outcome` already belongs to the player who would move next.",
+        _negamax(leaves=(-1, -1)),
+    ),
+    Bug(
+        "taking the worst move",
+        "The best move has the largest value for you, and `-max(...)` is not `max(-...)`.",
+        _negamax(picks=(min, min)),
+    ),
+)
+
+
+@exercise(
+    negamax,
+    "A finished state needs no search: `state.outcome` is its value for the player to move.",
+    "`my_negamax(state.play(move))` is how good that move leaves things for the opponent."
+    " How good is it for you?",
+    "Return the largest of `-my_negamax(state.play(move))` over `state.moves`.",
+    by_results=True,
+)
+def examine_negamax(trial: Trial) -> str:
+    cases = alone(boards(7, unlike=True))
+    compare(trial, cases, solve, NEGAMAX_BUGS, DRAW_VALUES)
+    return f"It is right in {len(cases)} different positions, with X or O to move."
+
+
+BEST_MOVE_BUGS = (
+    NO_MINUS.like(lambda board: AnyOf(optimal_moves(board, 1))),
+    Bug(
+        "returning the value, not the move",
+        "The answer is the square that has the best value.",
+        solve,
+        lambda board: -solve(board),
+    ),
+    Bug(
+        "returning a place in the list, not the move",
+        "`index` says where the best value stands. The move is at that place in `state.moves`.",
+        lambda board: AnyOf([board.moves.index(move) for move in optimal_moves(board)]),
+    ),
+)
+
+
+@exercise(
+    best_move,
+    "The value of a move, for you, is `-negamax(state.play(move))`.",
+    "You want the move with the largest such value, and not the value itself."
+    " `max(moves, key=...)` does that, and so does a loop that remembers the best so far.",
+    by_results=True,
+)
+def examine_best_move(trial: Trial) -> str:
+    cases = alone(board for board in boards(7, unlike=True) if board.moves)
+    compare(trial, cases, lambda board: AnyOf(optimal_moves(board)), BEST_MOVE_BUGS, DRAW_VALUES)
+    return f"It finds a best move in {len(cases)} different positions."
+
+
+def _signed_by_turn(plus: str, draw: int) -> Function:
+    def score(board: Board) -> float:
+        size = 1 + board.empties if board.winner else draw
+        return size if board.to_move == plus else -size
+
+    return _negamax(score=score)
+
+
+def _bonus_at_top_only(board: Board) -> float:
+    return solve(board) if board.outcome is None else quick_negamax(board)
+
+
+QUICK_BUGS = (
+    NO_MINUS.like(_negamax(score=quick_negamax, signs=(1, 1))),
+    Bug(
+        "quick wins signed by whose turn it is, not by who won",
+        "The sign comes from `board.outcome` alone, whether X or O is to move.",
+        *(_signed_by_turn(mark, draw) for mark in "XO" for draw in (0, 1)),
+    ),
+    Bug(
+        "a win on the last square counts as a draw",
+        "With no square left, `outcome * empties` is 0, which is a draw's value.",
+        _negamax(score=lambda board: board.outcome * board.empties),
+    ),
+    Bug(
+        "the bonus is added, not multiplied",
+        "Adding the empty squares would make a quick loss look good. Multiplying keeps the sign.",
+        _negamax(score=lambda board: board.outcome + board.empties),
+        _negamax(score=lambda board: board.outcome + board.empties + 1),
+    ),
+    Bug(
+        "all wins still count the same",
+        "A quick win leaves more `board.empties`, though `board.moves` is empty once the game is"
+        " over. The plain `negamax` knows nothing of this.",
+        solve,
+        _bonus_at_top_only,
+    ),
+)
+
+
+def _ranks_alike(pairs: set[tuple[float, Any]]) -> bool:
+    """Whether another scale, such as 10 less the marks, keeps every comparison and every sign."""
+    if not all((got > 0, got < 0) == (v > 0, v < 0) for v, got in pairs):
+        return False
+    return all(a < b and x < y for (a, x), (b, y) in pairwise(sorted(pairs)))
+
+
+@exercise(
+    quick_negamax,
+    "Copy your negamax. Only the line for finished games changes, and the name it calls.",
+    "`board.empties` is large after a quick game. Scale `board.outcome` by it, in such a way"
+    " that a win on the very last square is still worth 1.",
+    by_results=True,
+)
+def examine_quick_negamax(trial: Trial) -> str:
+    cases, reference = alone(boards(6, unlike=True)), cache(quick_negamax)
+    pairs: set[tuple[float, Any]] = set()
+    for case in cases:
+        got = trial.attempt(*case)
+        if is_number(got) and (reference(*case), got) in pairs:
+            continue
+        if not (is_number(got) and _ranks_alike(pairs := pairs | {(reference(*case), got)})):
+            compare(trial, cases, reference, QUICK_BUGS, with_replies(reference, VALUE_BELOW))
+    return f"It prefers quick wins and slow losses in {len(cases)} different positions."

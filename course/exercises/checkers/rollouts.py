@@ -1,0 +1,219 @@
+"""Lesson 05: rollouts and bandits. No verdict on a random game is left to luck."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from math import inf, log, sqrt
+from random import Random
+from typing import Any
+
+from course.exercises.checkers.shared import IGNORES_RNG, NEVER_PLAYED
+from course.exercises.comparing import Anything, agrees, boards, compare
+from course.exercises.evidence import written
+from course.exercises.exercise import exercise
+from course.exercises.mistakes import Bug, Mistake
+from course.exercises.trial import Trial
+from tictactoe.game import Board, winning_squares
+from tictactoe.game.wrappers import Watched
+from tictactoe.sampling import flat_monte_carlo, random_play_score, rollout, ucb1
+from tictactoe.tracing.mcts_history import where_it_ended
+
+
+@cache
+def _winners(board: Board, takes_wins: bool = False) -> frozenset[str | None]:
+    """Everyone who can still win, and None if a draw is possible."""
+    if board.outcome is not None:
+        return frozenset([board.winner])
+    if takes_wins and winning_squares(board, board.to_move):
+        return frozenset([board.to_move])
+    return frozenset().union(*(_winners(board.play(move), takes_wins) for move in board.moves))
+
+
+def _is_settled(board: Board) -> bool:
+    return len(_winners(board)) == 1
+
+
+def _score_of(winner: str | None, board: Board) -> float:
+    return 0.5 if winner is None else float(winner != board.to_move)
+
+
+def _settled_score(board: Board, rng: object = None) -> float:
+    return _score_of(next(iter(_winners(board))), board)
+
+
+def _rescored(change: Callable[[float, Board], Any]) -> Callable[[Board, Random], Any]:
+    return lambda board, rng: change(_settled_score(board), board)
+
+
+WRONG_PLAYER = Bug(
+    "crediting the wrong player",
+    "The score is for the player who moved into `state`: the one who is not `state.to_move`.",
+)
+ROLLOUT_BUGS = (
+    WRONG_PLAYER.like(
+        _rescored(lambda score, _: 1 - score),
+        _rescored(lambda score, board: score if board.to_move == "O" else 1 - score),
+        _rescored(lambda score, board: score if board.to_move == "X" else 1 - score),
+    ),
+    Bug(
+        "the score is for whoever moved last",
+        "The score is for the player who moved into the first `state`, however the game goes on.",
+        _rescored(lambda s, _: s if s == 0.5 else 1),
+        _rescored(lambda s, _: s if s == 0.5 else 0),
+    ),
+    Bug(
+        "a draw scored as a win or a loss",
+        "A draw is worth 0.5. Its `winner` is None, which equals neither player.",
+        _rescored(lambda s, _: float(s == 1)),
+        _rescored(lambda s, _: float(s > 0)),
+    ),
+    Bug(
+        "scores of 1, 0 and -1",
+        "Here a win is 1, a draw 0.5 and a loss 0.",
+        _rescored(lambda s, _: 2 * s - 1),
+        _rescored(lambda s, _: 1 - 2 * s),
+    ),
+)
+NOT_RANDOM = Bug("the moves are not random", "Every legal move has the same chance, at every turn.")
+
+
+def check_playouts(trial: Trial, takes_wins: bool = False) -> Counter[int]:
+    """Scores must match the games really played. Returns how often each first move was chosen."""
+    settled = [(board, Random(0)) for board in boards(unlike=True) if _is_settled(board)]
+    compare(trial, settled, _settled_score, ROLLOUT_BUGS)
+
+    def played(board: Board, seed: int) -> tuple[int, ...]:
+        made: list[Watched] = []
+        score = trial(Watched(board, made.append), Random(seed))
+        # It may stop as soon as only one result is left.
+        winner, *others = _winners((end := where_it_ended(made)).inner, takes_wins)
+        if others:
+            raise trial.mistake("did not play the game to its end")
+        if not agrees(score, wanted := _score_of(winner, board)):
+            moves = " ".join(map(str, end.route))
+            what = f"played {moves} and returned {written(score)}, but that game scores {wanted:g}"
+            raise trial.mistake(what, WRONG_PLAYER if agrees(score, 1 - wanted) else None)
+        return end.route
+
+    def check_chance() -> None:
+        games = [played(Board(), seed) for seed in range(20)]
+        if games != [played(Board(), seed) for seed in range(20)]:
+            raise Mistake("With the same seed, your function plays different games.", IGNORES_RNG)
+        if len(set(games)) < 10:
+            raise Mistake(f"20 seeds gave only {len(set(games))} different games.", NOT_RANDOM)
+
+    trial.require(check_chance)
+    games = [trial.require(played, Board(), seed) for seed in range(900)]
+    for seed in range(50):
+        trial.require(played, Board().play(1), seed)
+    return Counter(game[0] for game in games)
+
+
+ROLLOUT_HINTS = (
+    "Before any move, note who the score is for: the player who is not `state.to_move`.",
+    "While `state.outcome is None`, replace `state` with `state.play(rng.choice(state.moves))`.",
+    "Then look at `state.winner`. It is your player, or the other one, or None for a draw.",
+)
+
+
+@exercise(rollout, *ROLLOUT_HINTS, tries=1500)
+def examine_rollout(trial: Trial) -> str:
+    openings = check_playouts(trial)
+    for square in Board().moves:
+        if not 50 <= openings[square] <= 150:
+            message = f"Of 900 games, {openings[square]} began on square {square}, not about 100."
+            raise Mistake(message, NOT_RANDOM)
+    return "Its games are random and repeatable, and each score matches the game that it played."
+
+
+def _means(board: Board, rollouts: int, rng: Random) -> dict[int, float]:
+    return {move: _settled_score(board.play(move)) for move in board.moves}
+
+
+def _from_the_top(board: Board, rollouts: int, rng: Random) -> dict[int, Any]:
+    return dict.fromkeys(board.moves, _settled_score(board) if _is_settled(board) else Anything())
+
+
+FLAT_BUGS = (
+    Bug(
+        "crediting the wrong player",
+        "`rollout(state.play(move), rng)` already scores for you, who made the move.",
+        lambda *case: {move: 1 - mean for move, mean in _means(*case).items()},
+    ),
+    NEVER_PLAYED.like(_from_the_top),
+    Bug(
+        "a list in place of a dict",
+        "The answer is a dict, with each mean under its move.",
+        lambda *case: list(_means(*case).values()),
+    ),
+    Bug(
+        "a total, not a mean",
+        "A move's mean is its total divided by `rollouts`.",
+        lambda *case: {move: mean * case[1] for move, mean in _means(*case).items()},
+    ),
+)
+WRONG_COUNT = Bug("the wrong number of games", "Each move gets exactly `rollouts` games.")
+
+
+def _check_means(trial: Trial) -> None:
+    if not set(trial(Board(), 1, Random(0)).values()) <= {0, 0.5, 1}:
+        raise trial.mistake("gave a mean that no single game can have", WRONG_COUNT)
+    means = trial(Board(), 400, Random(0))
+    for move in Board().moves:
+        # Over five standard errors, so that no honest answer fails by chance.
+        if abs(means[move] - (exact := float(random_play_score(Board().play(move))))) > 0.13:
+            what = f"gave square {move} a mean of {means[move]:.2f}, far from the true {exact:.2f}"
+            raise trial.mistake(what, WRONG_COUNT)
+
+
+@exercise(
+    flat_monte_carlo,
+    "Two loops: one over `state.moves`, and inside it one that runs `rollouts` times.",
+    "Add up `rollout(state.play(move), rng)`, divide by `rollouts`, and file it under `move`.",
+)
+def examine_flat_monte_carlo(trial: Trial) -> str:
+    forced = [
+        (board, 5, Random(0))
+        for board in boards(unlike=True)
+        if board.moves and all(_is_settled(board.play(move)) for move in board.moves)
+    ]
+    compare(trial, forced, _means, FLAT_BUGS)
+    trial.require(_check_means, trial)
+    return "Its means are exact where the result is forced, and near the truth where it is not."
+
+
+def _swapped(total: float, visits: int, all_visits: int, c: float) -> float:
+    return total / visits + c * sqrt(log(visits) / all_visits)
+
+
+UCB_BUGS = (
+    Bug(
+        "untried arms not first",
+        "An arm with no visits has no mean, and comes before any other. Its score is `inf`.",
+        lambda t, n, whole, c: t / n + c * sqrt(log(whole) / n),
+        lambda t, n, whole, c: ucb1(t, n, whole, c) if n else 0,
+        lambda t, n, whole, c: ucb1(t, n, whole, c) if n else 1,
+        lambda t, n, whole, c: ucb1(t, n, whole, c) if n else -inf,
+    ),
+    Bug(
+        "parent's and child's visits swapped in UCB1",
+        "The logarithm takes `all_visits`, and it is divided by this arm's own `visits`.",
+        _swapped,
+        lambda t, n, whole, c: _swapped(t, n, whole, c) if n else inf,
+    ),
+)
+
+
+@exercise(
+    ucb1,
+    "Deal with `visits == 0` first, before anything divides by it.",
+    "The mean is `total / visits`. `sqrt` and `log` are imported at the top of the lesson.",
+    by_results=True,
+)
+def examine_ucb1(trial: Trial) -> str:
+    tallies = [(3, 4, 10), (1, 1, 3), (0, 2, 9), (40.5, 70, 100), (1, 1, 1), (0, 0, 5), (0, 0, 0)]
+    # A long run has a small bonus, and a mean that rounding would spoil.
+    tallies += [(0.5, 7001, 7003), (1234.5, 2001, 1_000_003)]
+    cases = [(*tally, c) for tally in tallies for c in (1, 2, 0.5, 0, sqrt(2))]
+    compare(trial, cases, ucb1, UCB_BUGS)
+    return f"It is right in {len(cases)} cases, untried arms included."

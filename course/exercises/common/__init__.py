@@ -1,1 +1,0 @@
-"""What several checkers have in common."""
