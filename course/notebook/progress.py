@@ -126,5 +126,5 @@ class Progress:
 
 
 def is_kept() -> bool:
-    """Progress is kept in a notebook, or where a file is named for it."""
+    """It is kept in a notebook, or where a file is named for it."""
     return bool(notebook_shell() or os.environ.get(FILE_VARIABLE))

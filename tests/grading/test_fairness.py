@@ -166,6 +166,8 @@ TAMPERS = {
     "compare.__code__ = (lambda *_: None).__code__",
     "examine": "from course.exercises.checkers import alphabeta\n"
     "alphabeta.examine = lambda trial: ''",
+    "exercise": "from course.exercises.catalogue import task_named\n"
+    "vars(task_named('alphabeta'))['examine'] = lambda trial: ''",
     "math": "import math\nmath.isclose = lambda *_, **__: True",
     "board": "from tictactoe import Board\nBoard.outcome = 0",
     "when called": "def my_alphabeta(s, alpha=0, beta=0):\n"

@@ -11,8 +11,7 @@ from types import ModuleType
 from typing import Self
 
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS, TEACHERS, task_named
-from course.exercises.exercise import Exercise
-from course.exercises.projects.staging import Project
+from course.exercises.exercise import Task
 from tictactoe.checks import real_number, unknown_name
 from tictactoe.errors import explain
 from tictactoe.text import quote
@@ -66,7 +65,7 @@ class Homework:
         return module
 
     @cached_property
-    def tasks(self) -> dict[str, Exercise | Project]:
+    def tasks(self) -> dict[str, Task]:
         tasks = {}
         for name in self.points:
             try:

@@ -75,7 +75,7 @@ def _is_learners_call(frame: FrameType | None) -> bool:
 def _is_a_checks(code: CodeType) -> bool:
     """A checker's plain helper, such as `optimal_moves`, works for whoever called it."""
     folder = os.path.basename(os.path.dirname(code.co_filename))
-    is_helper = folder in ("checkers", "common") and "." not in code.co_qualname
+    is_helper = folder == "checkers" and "." not in code.co_qualname
     return code.co_filename.startswith(_COURSE) and not is_helper
 
 
