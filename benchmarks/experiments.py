@@ -7,8 +7,8 @@ from statistics import fmean
 
 from benchmarks.measuring import Result
 from course.experiments import final_results, measured
-from course.experiments.__main__ import EXPERIMENTS
-from course.experiments.__main__ import SEEDS as STORED_SEEDS
+from course.experiments.measuring import EXPERIMENTS
+from course.experiments.measuring import SEEDS as STORED_SEEDS
 from course.experiments.strength import against_time, equal_time
 from tictactoe.processes.isolation import in_processes
 

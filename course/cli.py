@@ -156,7 +156,7 @@ COMMANDS = {
     "measure": Command(
         "[EXPERIMENT...]",
         "rebuild the results that lessons plot",
-        "course.experiments.__main__:measure",
+        "course.experiments.measuring:measure",
         [Option("names", f"any of {EXPERIMENTS} (default: all)", type=str, nargs="*")],
     ),
 }

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from course.publishing.web.__main__ import build
+from course.publishing.web.building import build
 from tests.browser.lab import CHROMIUM, running_lab
 from tests.browser.lite import serving
 

@@ -7,11 +7,11 @@ import subprocess
 import sys
 
 import pytest
-from course.publishing.web.__main__ import build
 from playwright.sync_api import expect
 
 from course.exercises.catalogue import BY_LESSON, exercise_named
 from course.publishing.web import runtime, tools
+from course.publishing.web.building import build
 from course.syllabus import CLONE, notebooks
 from tests.browser.lab import PANEL, marks, press, settled, square
 from tests.browser.lite import IN_FRONT, name_of, serving, student
@@ -93,7 +93,7 @@ def test_a_sitting_survives_a_reload_and_is_graded(visit, web_url, tmp_path):
     with page.expect_download() as download:
         notebook.command("docmanager:download")
     download.value.save_as(tmp_path / "class" / "ada" / download.value.suggested_filename)
-    command = [sys.executable, "-m", "course.classroom.grading", "class", "--csv", "marks.csv"]
+    command = [sys.executable, "-m", "course.cli", "grade", "class", "--csv", "marks.csv"]
     subprocess.run(command, cwd=tmp_path, check=True)
     (row,) = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert (row["negamax"], row["min_value"]) == ("1", "0")

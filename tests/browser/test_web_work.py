@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from course.exercises.catalogue import exercise_named
 from course.notebook.progress import FILE_NAME, Progress
-from course.publishing.web.__main__ import EDITIONS
+from course.publishing.web.building import EDITIONS
 from tests.browser.lab import PANEL
 from tests.browser.lite import LiteNotebook, name_of, serving, student
 

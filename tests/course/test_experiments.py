@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.experiments import TRAINED
 from course.experiments import connect_four, final_results, learning_curves, measured, strength
-from course.experiments.__main__ import EXPERIMENTS, SEEDS
 from course.experiments.mcts import blunders
+from course.experiments.measuring import EXPERIMENTS, SEEDS
 from tictactoe.neural.network_trainer import NetworkTrainer
 
 

@@ -16,7 +16,7 @@ from course.classroom.grading import gradescope
 from course.cli import COMMANDS, EXPERIMENTS
 from course.drills.problems import KINDS
 from course.exercises.catalogue import BY_LESSON
-from course.experiments.__main__ import NAMES
+from course.experiments.measuring import NAMES
 from course.launcher.folder import RECORD, copy_lessons, outdated
 from course.launcher.lab import jupyter_command
 from course.publishing.web.tools import PYODIDE

@@ -28,9 +28,7 @@ def told(cell):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "lesson", [9, 10, *(pytest.param(n, marks=pytest.mark.thorough) for n in (7, 8, 11, 16))]
-)
+@pytest.mark.parametrize("lesson", [7, 8, 9, 10, 11, 16])
 def test_just_the_marked_cells_cannot_run_and_each_says_so_once(lacking, lesson):
     notebook = nbformat.read(notebooks()[lesson], 4)
     execute(notebook)
