@@ -1,7 +1,7 @@
 """The picture of a learner's progress that lesson 00 shows."""
 
 from course.exercises.catalogue import BY_LESSON, NAMES, PROJECTS
-from course.notebook.progress import Progress
+from course.notebook.progress import SavedProgress
 from course.syllabus import TITLES
 from widgets.drawing import svg
 from widgets.drawing.picture import Picture
@@ -14,7 +14,7 @@ LEFT, PITCH, WIDTH, LINE = 190, 147, 780, 21
 
 def show_progress() -> Picture:
     """Every exercise and project, lesson by lesson, with how far you have got."""
-    progress = Progress()
+    progress = SavedProgress()
     statuses, body, y = progress.statuses, "", 0
     for lesson, names in BY_LESSON.items():
         body += svg.path("grid", "M", 0, y, "H", WIDTH)

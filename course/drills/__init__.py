@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from course.drills.problems import KINDS
-from course.notebook.progress import Progress, is_kept
+from course.notebook.progress import SavedProgress, is_kept
 from tictactoe.checks import typed_number, unknown_name, whole_number
 from tictactoe.text import listed
 from widgets.drawing import svg
@@ -22,16 +22,18 @@ TOLERANCE = 0.0075
 class DrillView(LiveView):
     def __init__(self, kind: str, seed: int) -> None:
         self._kind, self._seed, self._name = kind, seed, f"{kind} {seed}"
-        self._number, self._first_time_right = Progress().drill(self._name) if is_kept() else (0, 0)
+        self._number, self._first_time_right = (
+            SavedProgress().drill(self._name) if is_kept() else (0, 0)
+        )
         self._pose()
-        if is_kept() and Progress().has_missed(self._name, self._number):
+        if is_kept() and SavedProgress().has_missed(self._name, self._number):
             self._feedback = "You have tried this one before. Try it again."
         super().__init__()
 
     def _keep_place(self) -> None:
         """A problem that has been solved, shown or skipped is not set again."""
         if is_kept():
-            Progress().record_drill(self._name, self._number, self._first_time_right)
+            SavedProgress().record_drill(self._name, self._number, self._first_time_right)
 
     def _on_next(self, _: None) -> None:
         self._keep_place()
@@ -83,7 +85,7 @@ class DrillView(LiveView):
         if self._is_over:
             self._keep_place()
         elif is_kept():
-            Progress().record_miss(self._name, self._number)
+            SavedProgress().record_miss(self._name, self._number)
 
     def _on_reveal(self, _: None) -> None:
         self._feedback, self._is_over = "The answer:", True

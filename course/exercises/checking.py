@@ -12,7 +12,7 @@ from course.exercises.projects.staging import Examiner, StageResult, Watcher
 from course.exercises.trial import Trial
 from course.exercises.verdict import Card, Verdict, under_way
 from course.notebook import markup
-from course.notebook.progress import Progress, is_kept
+from course.notebook.progress import SavedProgress, is_kept
 from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.notebook import notebook_shell
 from tictactoe.runtime.progress import QUIET_SECONDS
@@ -46,10 +46,6 @@ def verdicts(
         yield Verdict("wrong", task, words, Mistake(words))
 
 
-def trial_of(task: Task, function: Function) -> Trial:
-    return task(function)
-
-
 def judge(task: Task, function: Function, watcher: Watcher | None = None, seed: int = 0) -> Verdict:
     """The bare verdict: no line is sought, nothing shown or kept. The last two are for projects."""
     *_, last = verdicts(task, task(function), watcher, seed)
@@ -77,7 +73,7 @@ def check(name: str, function: Function, *, record: bool = True) -> Verdict:
     if verdict.score:
         verdict.remark(solution_calls.warning(task, function))
     if record and is_kept():
-        progress = Progress()
+        progress = SavedProgress()
         progress.record(name, verdict.status)
         if verdict.stages:
             progress.record_score(name, verdict.score)

@@ -36,7 +36,7 @@ def _is_sound(content: dict[str, Any]) -> bool:
     )
 
 
-class Progress:
+class SavedProgress:
     """Reading and writing never raise. `trouble` says what went wrong, if anything did."""
 
     def __init__(self, path: Path | None = None) -> None:

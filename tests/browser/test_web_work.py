@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from course.exercises.catalogue import exercise_named
-from course.notebook.progress import FILE_NAME, Progress
+from course.notebook.progress import FILE_NAME, SavedProgress
 from course.publishing.web.building import EDITIONS
 from tests.browser.lab import PANEL
 from tests.browser.lite import LiteNotebook, name_of, serving, student
@@ -186,7 +186,7 @@ def test_one_file_takes_the_work_to_a_teacher_and_to_another_computer(
         put(school, "mine.py", "older = 'é'")
         put(home, "mine.py", "newer = 1")
         for notebook, passed, failed, score in [(school, "a", "b", 0.5), (home, "b", "a", 0.25)]:
-            progress = Progress(tmp_path / f"{passed}.json")
+            progress = SavedProgress(tmp_path / f"{passed}.json")
             progress.record(passed, "passed")
             progress.record(failed, "wrong")
             progress.record_score("project", score)
@@ -219,7 +219,7 @@ def test_one_file_takes_the_work_to_a_teacher_and_to_another_computer(
         assert sources(home, copies[0])[0] == "older, at home"
         assert (home.stored("mine.py"), home.stored(copies[1])) == ("newer = 1", "older = 'é'")
         (tmp_path / "both.json").write_text(home.stored(FILE_NAME))
-        both = Progress(tmp_path / "both.json")
+        both = SavedProgress(tmp_path / "both.json")
         assert both.statuses == {"a": "passed", "b": "passed"}
         assert (both.scores, both.drill("drill")) == ({"project": 0.5}, (12, 1))
 

@@ -8,7 +8,7 @@ import pytest
 
 from course.drills import drill
 from course.exercises import check
-from course.notebook.progress import FILE_VARIABLE, Progress
+from course.notebook.progress import FILE_VARIABLE, SavedProgress
 from course.overview import show_progress
 from tests.course.answers import function
 from tests.widgets.pictures import send, words
@@ -28,7 +28,7 @@ def test_version_1_opens(file):
 
 def test_a_pass_is_kept_and_changes_no_verdict(file):
     before = check("negamax", wrong := function("negamax", "def my_negamax(state):\n    return 0"))
-    assert Progress().statuses == {"negamax": "wrong"}
+    assert SavedProgress().statuses == {"negamax": "wrong"}
     check("negamax", negamax)
     assert check("negamax", wrong).html() == before.html()
     assert show_progress().title.startswith("You have passed 1 of")
@@ -44,7 +44,7 @@ def test_a_damaged_file_is_set_aside_whole(file, damage):
         file.write_bytes(damage)
         assert f"progress-damaged-{number}.json" in show_progress().legend
         assert file.with_name(f"progress-damaged-{number}.json").read_bytes() == damage
-    assert check("negamax", negamax).status == Progress().statuses["negamax"] == "passed"
+    assert check("negamax", negamax).status == SavedProgress().statuses["negamax"] == "passed"
 
 
 def test_a_newer_file_is_left_alone(file):
@@ -61,22 +61,27 @@ def test_a_place_that_cannot_be_written_is_not_fatal(file):
 
 
 def test_kernels_do_not_lose_each_others_progress(file):
-    script = "from course.notebook.progress import *; import sys; p = Progress()\n"
+    script = "from course.notebook.progress import *; import sys; p = SavedProgress()\n"
     script += "for n in range(40): p.record(f'{sys.argv[1]}{n}', 'passed')"
     kernels = [subprocess.Popen([sys.executable, "-c", script, name]) for name in "abc"]
-    assert [kernel.wait() for kernel in kernels] == [0, 0, 0] and len(Progress().statuses) == 120
+    assert [kernel.wait() for kernel in kernels] == [0, 0, 0] and len(
+        SavedProgress().statuses
+    ) == 120
 
 
 def test_a_drill_goes_on_where_it_was_beside_version_1_progress(file):
     shutil.copy(Path(__file__).parent / "stored" / "progress-v1.json", file)
-    statuses, view = Progress().statuses, drill("selection")
+    statuses, view = SavedProgress().statuses, drill("selection")
     assert drill("selection")._task.identity == (first := view._task.identity)
     send(view, "pick", *view._task.picks)
     send(view, "check")
     again = drill("selection")
     assert again._task.identity != first and again._shown["title"].startswith("Drill 2.")
     assert send(again, "reveal")["telling"]["detail"].startswith("1 of 2")
-    assert drill("cuts")._shown["title"].startswith("Drill 1.") and Progress().statuses == statuses
+    assert (
+        drill("cuts")._shown["title"].startswith("Drill 1.")
+        and SavedProgress().statuses == statuses
+    )
 
 
 def test_a_drill_that_was_missed_is_set_again_and_is_no_first_try(file):

@@ -69,8 +69,7 @@ FAULTS = {"engine": ENGINE, "mcts": MCTS, "q_learning": Q_LEARNING, "dqn": DQN}
             bug,
             change,
             id=f"{project}: {', '.join(change[1::2])}",
-            marks=[pytest.mark.slow] * (project == "dqn" or stage > 3)
-            + [pytest.mark.thorough] * (project == "dqn" and stage > 2),
+            marks=pytest.mark.slow if project == "dqn" or stage > 3 else (),
         )
         for project, faults in FAULTS.items()
         for stage, bug, *change in faults

@@ -9,7 +9,7 @@ from course.exercises.catalogue import PROJECTS, task_named
 from course.exercises.checking import judge
 from course.exercises.projects import staging
 from course.exercises.projects.project_engine import POSITIONS
-from course.notebook.progress import FILE_VARIABLE, Progress
+from course.notebook.progress import FILE_VARIABLE, SavedProgress
 from course.overview import show_progress
 from tests.course.classroom import with_project
 from tests.course.project_answers import RIGHT, answer
@@ -118,7 +118,7 @@ def test_progress_keeps_the_best_score(tmp_path, monkeypatch):
     monkeypatch.setenv(FILE_VARIABLE, str(tmp_path / "progress.json"))
     check("project_mcts", answer("mcts_plain", "node.parent, -result", "node.parent, result"))
     check("project_mcts", lambda state, iterations, rng: None)
-    assert Progress().scores == {"project_mcts": 0.2}
+    assert SavedProgress().scores == {"project_mcts": 0.2}
     assert "20" in " ".join(words(show_progress().markup()))
 
 

@@ -165,7 +165,7 @@ TAMPERS = {
     "code": "from course.exercises.comparing import compare\n"
     "compare.__code__ = (lambda *_: None).__code__",
     "examine": "from course.exercises.checkers import alphabeta\n"
-    "alphabeta.examine = lambda trial: ''",
+    "alphabeta.examine_alphabeta = lambda trial: ''",
     "exercise": "from course.exercises.catalogue import task_named\n"
     "vars(task_named('alphabeta'))['examine'] = lambda trial: ''",
     "math": "import math\nmath.isclose = lambda *_, **__: True",

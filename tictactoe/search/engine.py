@@ -101,7 +101,7 @@ class TableSearch:
         return best
 
 
-class _Limited:
+class _CountingTable:
     """The caller's table, counting the nodes that look into it."""
 
     def __init__(self, table: Bounds, start: State) -> None:
@@ -125,5 +125,5 @@ class _Limited:
 def limiting_the_table(given: Arguments) -> Iterator[None]:
     """For the plain `table_search`, whose size cannot be told beforehand."""
     require_hashable(given["state"])
-    given["table"] = _Limited(given["table"], unchecked(given["state"]))
+    given["table"] = _CountingTable(given["table"], unchecked(given["state"]))
     yield

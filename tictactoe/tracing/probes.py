@@ -18,7 +18,7 @@ _WON, _LOST = [-5, 7], [[-5, 7], [7, -6]]
 _NUMBERS = NumberTree([[_WON, _LOST], _WON, _LOST])
 
 
-class Probe(NamedTuple):
+class KnownPosition(NamedTuple):
     state: AnyState
     # Whose turn it is, as `side_of` says.
     side: int
@@ -31,7 +31,7 @@ def side_of(state: State) -> int:
     return sides_of(state).index(players_of(state)[0])
 
 
-def probes_for(state: State) -> list[Probe]:
+def probes_for(state: State) -> list[KnownPosition]:
     """For each side: finished games, and games that are won, drawn or lost in a move or two."""
     if isinstance(state, Board):
         is_second = (state.rules.size - state.empties) % 2
@@ -53,12 +53,12 @@ def truth_of(state: State, plies: int = 2) -> int | None:
 
 
 @lru_cache(maxsize=16)
-def _kept(start: State) -> list[Probe]:
+def _kept(start: State) -> list[KnownPosition]:
     return _found(start, GAMES)
 
 
-def _found(start: State, games: int) -> list[Probe]:
-    rng, kinds = Random(0), defaultdict[Any, list[Probe]](list)
+def _found(start: State, games: int) -> list[KnownPosition]:
+    rng, kinds = Random(0), defaultdict[Any, list[KnownPosition]](list)
     for _ in range(games):
         line = _long_game(checked(start), rng)
         late = list(enumerate(line, side_of(start)))[-4:] if line[-1].outcome is not None else []
@@ -69,14 +69,14 @@ def _found(start: State, games: int) -> list[Probe]:
             # Only a position with a choice shows whether a search takes the best move.
             has_choice = len({after.outcome for after in afters}) > 1
             kind = ply % 2, truth, bool(afters), has_choice
-            kinds[kind].append(Probe(unchecked(state), ply % 2, truth))
+            kinds[kind].append(KnownPosition(unchecked(state), ply % 2, truth))
             for end in [after for after in afters if after.outcome][:1]:
-                probe = Probe(unchecked(end), 1 - ply % 2, 1 if end.outcome > 0 else -1)
+                probe = KnownPosition(unchecked(end), 1 - ply % 2, 1 if end.outcome > 0 else -1)
                 kinds[probe.side, probe.truth, False, False].append(probe)
     return [probe for alike in kinds.values() for probe in _smallest(alike)]
 
 
-def _smallest(probes: list[Probe]) -> list[Probe]:
+def _smallest(probes: list[KnownPosition]) -> list[KnownPosition]:
     # A state need not be hashable.
     unlike = [probe for at, probe in enumerate(probes) if probe not in probes[:at]]
     return sorted(unlike, key=lambda probe: len(list(probe.state.moves)))[:OF_A_KIND]

@@ -17,7 +17,7 @@ from tictactoe.game.checking import played, require_hashable_moves
 from tictactoe.game.state import Move, State, legal_moves, unwrap
 from tictactoe.text import name_of, quote
 from tictactoe.tracing.copying import Copier
-from tictactoe.tracing.probes import Probe, probes_for, side_of, truth_of
+from tictactoe.tracing.probes import KnownPosition, probes_for, side_of, truth_of
 
 Search = Function
 # For each side's turn, what turns a number into the mover's.
@@ -135,8 +135,8 @@ def read(fresh: Callable[[], Search], state: State, further: Sequence[Parameter]
     return plain
 
 
-def _read(search: Search, probes: list[Probe], reading: Reading) -> Reading:
-    def answer(probe: Probe) -> Answer:
+def _read(search: Search, probes: list[KnownPosition], reading: Reading) -> Reading:
+    def answer(probe: KnownPosition) -> Answer:
         return Answer(reading.told(search, probe.side)(probe.state), probe.side, probe.truth)
 
     asked = [(probe.state, answer(probe)) for probe in probes if probe.state.outcome is None]

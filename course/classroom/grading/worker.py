@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NoReturn
 
 from course.classroom.submissions.running import Host
 from course.exercises.catalogue import task_named
-from course.exercises.checking import trial_of, verdicts
+from course.exercises.checking import verdicts
 from course.exercises.comparing import boards
 from course.exercises.evidence import Case
 from course.exercises.exercise import answer_name
@@ -72,7 +72,7 @@ class Marker(Host):
     def begin(self, name: str) -> None:
         """One of the course's own checks, from inside."""
         task = self._tasks[name]
-        self._under_way = verdicts(task, trial_of(task, self.namespace[answer_name(name)]))
+        self._under_way = verdicts(task, task(self.namespace[answer_name(name)]))
 
     def go_on(self, name: str) -> dict[str, Any] | None:
         """The verdict after one more stage, or None if there are no more."""

@@ -3,20 +3,72 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from math import inf
+from threading import get_ident
 from time import monotonic
 from typing import Any, ClassVar, NamedTuple
+from unittest.mock import patch
 
 from course.exercises.evidence import picture_of_case, written
 from course.exercises.mistakes import RETURNS_NONE, Bug, Function, Mistake
 from course.exercises.projects.blunders import place
-from course.exercises.projects.watching import Watch
+from course.exercises.projects.games import Locks, Pile, Race
 from course.exercises.trial import Trial, seeded
 from tictactoe.agents.base import legal
 from tictactoe.errors import Stopped
-from tictactoe.game.state import Move, State
+from tictactoe.game import Board, Nim, NumberTree
+from tictactoe.game.state import AnyState, Move, State
 from tictactoe.runtime.guard import backstop
 from tictactoe.text import listed
+
+
+class Overspent(Stopped):
+    """The answer has called `play` too often."""
+
+
+class Watch:
+    """Counts calls of `play`. Wrapping the states would miss those that `canonical` returns."""
+
+    def __init__(self) -> None:
+        self.plays = 0
+        # How often each (state, move) was played, if that is being kept.
+        self.steps: Counter[tuple[AnyState, Move]] | None = None
+        self._thread: int | None = None
+        self._most = inf
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        with ExitStack() as patches:
+            for game in (Board, Nim, NumberTree, Locks, Pile, Race):
+                patches.enter_context(patch.object(game, "play", self._counting(game.play)))
+            yield
+
+    @contextmanager
+    def counting(self, most: float = inf, keep_steps: bool = False) -> Iterator[None]:
+        """In this thread only, for a board elsewhere on the page may be thinking too."""
+        self.plays, self._most, self.steps = 0, most, Counter() if keep_steps else None
+        self._thread = get_ident()
+        try:
+            yield
+        finally:
+            self._thread = None
+
+    def _counting(self, play: Function) -> Function:
+        def counted(state: AnyState, move: Move) -> AnyState:
+            after = play(state, move)
+            if get_ident() == self._thread:
+                self.plays += 1
+                if self.steps is not None:
+                    self.steps[state, move] += 1
+                if self.plays > self._most:
+                    raise Overspent
+            return after
+
+        return counted
+
 
 # Of CPU time. Stages count nodes and games, so this is only for endless code: it is over five times
 # what the slowest right answer takes on a slow machine.
