@@ -5,7 +5,10 @@ from importlib import import_module
 
 import pytest
 
+from course.cli import COMMANDS
 from course.syllabus import CLONE
+from tictactoe.agents.specs import LEARNERS
+from tictactoe.console import cli
 
 PACKAGES = "tictactoe", "widgets", "course"
 MODULES = [
@@ -15,6 +18,7 @@ MODULES = [
     "widgets",
     *(f"course.{name}" for name in ("drills", "exercises", "experiments", "overview", "questions")),
 ]
+OTHER_PROGRAMS_FLAGS = {"--bind", "--directory", "--index-url", "--nbval", "--no-deps", "--port"}
 PAGES = [CLONE / "README.md", *sorted((CLONE / "docs").glob("*.md"))]
 
 
@@ -58,8 +62,27 @@ def test_what_a_public_function_returns_is_exported():
 
 def test_the_files_that_the_manual_names_exist():
     text = (CLONE / "docs" / "architecture.md").read_text("utf-8")
-    named = re.findall(r"`([a-z_]+/[a-z_/]+\.py)`", text)
-    assert len(named) > 20
-    assert [
-        n for n in named if not ((CLONE / n).exists() or (CLONE / "tictactoe" / n).exists())
-    ] == []
+    named = set(re.findall(r"(?<![\w/.])[a-z_][\w/]*(?:\.py|\.js|/)(?![\w/.])", text))
+    paths = [path for top in (*PACKAGES, "tests") for path in (CLONE / top).rglob("*")]
+    known = " ".join(f"{path.as_posix()}{'/' if path.is_dir() else ''} " for path in paths)
+    known += " ".join(f"/{top}/ " for top in (*PACKAGES, "lessons", "benchmarks"))
+    assert len(named) > 100
+    assert sorted(n for n in named if f"/{n} " not in known and "NAME" not in n) == []
+
+
+def test_every_function_and_class_that_the_manual_tabulates_is_exported():
+    text = (CLONE / "docs" / "python.md").read_text("utf-8")
+    called = set(re.findall(r"(?m)^\| (?:`\w+`: )?`(\w+)\(", text))
+    assert len(called) > 20 and sorted(called - exports().keys()) == []
+
+
+def test_every_flag_that_the_manual_shows_is_accepted(capsys):
+    learners = [["train", name] for name in LEARNERS]
+    for words in [["-auto"], *([name] for name in cli.EXAMPLES if name), *learners]:
+        with pytest.raises(SystemExit):
+            cli.parse([*words, "--help"])
+    known = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
+    known |= {option.name for command in COMMANDS.values() for option in command.options}
+    text = " ".join(page.read_text("utf-8") for page in PAGES)
+    shown = set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text))
+    assert len(shown) > 30 and sorted(shown - known - OTHER_PROGRAMS_FLAGS) == []

@@ -109,7 +109,7 @@ def _beneath(path: Path) -> str:
     return f"(subpath {json.dumps(str(path.resolve()), ensure_ascii=False)})"
 
 
-class Probe:
+class Trespasser:
     def __init__(self, folder: Path, confinement: Confinement) -> None:
         needed = installed()
         confinement.enter(folder)
@@ -179,6 +179,6 @@ def _try(confinement: Confinement, private: Sequence[Path]) -> tuple[list[str], 
         (marker := Path(other, "marker")).touch()
         marker.chmod(0o666)
         marker.parent.chmod(0o777)
-        with closing(Isolated(Probe, Path(own), confinement)) as probe:
+        with closing(Isolated(Trespasser, Path(own), confinement)) as probe:
             reached = [path for path in private if probe.call("reaches", path.resolve())]
             return probe.call("breaches", marker, os.getpid()), reached

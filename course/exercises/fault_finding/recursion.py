@@ -27,14 +27,14 @@ from widgets.drawing.picture import Picture
 
 
 @dataclass
-class Call:
+class Invocation:
     case: Case = ()
     parameters: tuple[str, ...] = ()
     # The function, if it is a helper of the answer.
     helper: str = ""
     got: Any = None
     wanted: Any = None
-    below: list[Call] = field(default_factory=list)
+    below: list[Invocation] = field(default_factory=list)
 
     def words(self) -> str:
         results = listed(written(call.got) for call in self.below[:9])
@@ -60,15 +60,15 @@ class _Found(Exception):
 
 def deepest_wrong_call(
     exercise: Exercise, probe: Probe, program: Program, case: Case
-) -> Call | None:
+) -> Invocation | None:
     """A call returns after those below it, so the first that returns a wrong result is the one."""
-    stack, name = [Call()], program.name
+    stack, name = [Invocation()], program.name
 
     def watched(own: str, theirs: Function, ours: Function, *arguments: Any, **named: Any) -> Any:
         # A call with other arguments than ours may mean something else, and raises TypeError.
         given = inspect.signature(ours).bind(*arguments, **named).arguments
         before = copied(tuple(map(unwrap, given.values())))
-        stack.append(call := Call(before, tuple(given), "" if own == name else own))
+        stack.append(call := Invocation(before, tuple(given), "" if own == name else own))
         call.got = copied(result := theirs(*arguments, **named))
         call.wanted = outcome_of(ours, _without_table(call.case, call.parameters))
         if isinstance(call.wanted, Raised):
