@@ -21,7 +21,7 @@ from benchmarks.measuring import Result
 from tictactoe import Board, make_agent, play_game, solve
 from tictactoe.agents.base import Player
 from tictactoe.fast.connect_four import shared_prover
-from tictactoe.judging.sample_card import PHASES, stored_positions
+from tictactoe.judging.connect_four_card import PHASES, stored_positions
 
 TIMED = ("middle-medium", "begin-medium", "begin-hard", "early", "middle")
 GAMES = 60

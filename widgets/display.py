@@ -5,9 +5,9 @@ from pathlib import Path
 import graphviz
 
 from tictactoe.game import Board, NumberTree
+from tictactoe.judging.connect_four_card import SampleCard
 from tictactoe.judging.games import Game
 from tictactoe.judging.report_card import ReportCard
-from tictactoe.judging.sample_card import SampleCard
 from tictactoe.judging.standings import Match, Tournament
 from tictactoe.runtime.files import write_atomically
 from tictactoe.sampling import Node

@@ -11,7 +11,7 @@ _LESSONS = {
     "checkers.minimax": ("back_up", "min_value", "negamax", "best_move", "quick_negamax"),
     "checkers.alphabeta": ("cuts", "alphabeta", "best_moves", "order_moves"),
     "checkers.heuristics": ("open_lines", "depth_limited", "deepen", "expectimax"),
-    "checkers.rollouts": ("rollout", "flat_monte_carlo", "ucb1"),
+    "checkers.rollouts_and_bandits": ("rollout", "flat_monte_carlo", "ucb1"),
     "checkers.mcts": ("uct", "select", "expand", "sharp_rollout", "backpropagate", "reuse"),
     "checkers.q_learning": ("sweep", "epsilon_greedy", "one_player_target", "q_update"),
     "checkers.self_play": ("two_player_target", "beat", "shared_key"),

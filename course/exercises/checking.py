@@ -8,14 +8,14 @@ from course.exercises import solution_calls
 from course.exercises.catalogue import PROJECTS, exercise_named, task_named
 from course.exercises.exercise import Exercise, Task
 from course.exercises.mistakes import Function, Mistake
-from course.exercises.projects.staging import Examiner, StageResult, Watcher
+from course.exercises.projects.stages import Examiner, StageResult, Watcher
 from course.exercises.trial import Trial
 from course.exercises.verdict import Card, Verdict, under_way
 from course.notebook import markup
 from course.notebook.progress import SavedProgress, is_kept
 from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.notebook import notebook_shell
-from tictactoe.runtime.progress import QUIET_SECONDS
+from tictactoe.runtime.progress_bar import QUIET_SECONDS
 from tictactoe.text import quote
 from widgets.drawing.picture import waiting
 from widgets.listing import Listing

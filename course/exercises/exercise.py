@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from course.exercises.mistakes import Function
-from course.exercises.projects.staging import Project
+from course.exercises.projects.stages import Project
 from course.exercises.trial import Trial
 from tictactoe.errors import raiser_of
 from widgets.listing import source_of

@@ -21,7 +21,7 @@ GROUPS = (
     agents.searching:AlphaBetaAgent.scores agents.searching:AlphaBetaAgent._choices
     agents.timed:DeepeningAgent.__call__ agents.timed:on_the_clock
     solving.agent:SolverAgent._choices solving.agent:book solving.retrograde:all_values
-    judging.sample_card:stored_positions fast.solver:value_of
+    judging.connect_four_card:stored_positions fast.solver:value_of
     fast.connect_four:Prover.__init__ fast.connect_four:Prover.reaches""",
     """sampling.mcts:mcts sampling.budget:grow sampling.budget:iterate fast.mcts:search
     agents.sampling:MCTSAgent.__call__ agents.sampling:FastMCTSAgent.__call__""",

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from course.exercises.exercise import Exercise, Task
 from course.exercises.fault_finding.finding import Lead, locate
 from course.exercises.mistakes import Function, Mistake, Waste
-from course.exercises.projects.staging import PLAIN, Examiner, StageResult, points_of
+from course.exercises.projects.stages import PLAIN, Examiner, StageResult, points_of
 from course.notebook.markup import TINTS, block, card, folded, prose
 from tictactoe.judging.games import Game
 from tictactoe.runtime.notebook import notebook_shell

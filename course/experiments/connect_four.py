@@ -9,7 +9,7 @@ from course.experiments import Curves
 from tictactoe import Board, audit, make_agent, solve
 from tictactoe.fast.connect_four import Prover
 from tictactoe.game.rules import CONNECT_FOUR
-from tictactoe.judging.sample_card import PHASES, POSITIONS, SIGNS, SampleCard
+from tictactoe.judging.connect_four_card import PHASES, POSITIONS, SIGNS, SampleCard
 from tictactoe.runtime.files import write_atomically
 from tictactoe.search import no_idea
 from tictactoe.solving.agent import BOOK, TABLE_BITS, proved_move

@@ -18,7 +18,7 @@ import tictactoe.sampling
 import tictactoe.search
 from course.exercises.catalogue import NAMES, exercise_named, module_of
 from course.exercises.checkers import pruning
-from course.exercises.checkers.rollouts import check_playouts
+from course.exercises.checkers.rollouts_and_bandits import check_playouts
 from course.exercises.exercise import learners_name
 from course.exercises.mistakes import RETURNS_NONE, Bug
 from tictactoe import solve

@@ -8,9 +8,9 @@ import pytest
 
 from course.exercises.catalogue import NAMES, exercise_named
 from course.exercises.comparing import agrees
-from course.exercises.fault_finding.probe import PASSED, Probe
 from course.exercises.fault_finding.program import Program
 from course.exercises.fault_finding.searching import small_edits
+from course.exercises.fault_finding.trying_copies import PASSED, Probe
 from tests.course.answers import function
 from tests.course.behaviours import OBSERVERS
 

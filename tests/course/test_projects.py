@@ -7,7 +7,7 @@ import pytest
 from course.exercises import check, solution
 from course.exercises.catalogue import PROJECTS, task_named
 from course.exercises.checking import judge
-from course.exercises.projects import staging
+from course.exercises.projects import stages
 from course.exercises.projects.project_engine import POSITIONS
 from course.notebook.progress import FILE_VARIABLE, SavedProgress
 from course.overview import show_progress
@@ -75,7 +75,7 @@ def test_a_learner_need_not_read_the_size_of_a_win(reward):
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_project_is_worth_100_and_its_plain_half_comes_first(name):
     points = [stage.points for stage in task_named(name).stages]
-    assert sum(points) == 100 and sum(points[:5]) == staging.PLAIN
+    assert sum(points) == 100 and sum(points[:5]) == stages.PLAIN
     with pytest.raises(ValueError, match="is a project"):
         solution(name)
 
@@ -107,7 +107,7 @@ def test_time_runs_out_and_the_points_so_far_stand(monkeypatch):
         return plain(state, iterations, rng)
 
     plain = answer("mcts_plain")
-    monkeypatch.setattr(staging, "CHECK_SECONDS", 3)
+    monkeypatch.setattr(stages, "CHECK_SECONDS", 3)
     verdict = judge(task_named("project_mcts"), dawdler)
     assert verdict.score == 0.2 and verdict.overrun == "3 seconds of CPU time"
     assert "stopped in stage 3" in verdict.message and "not judged" in verdict.message

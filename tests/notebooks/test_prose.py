@@ -12,7 +12,7 @@ from statistics import fmean
 import nbformat
 import pytest
 
-from course.exercises.projects.staging import Watch
+from course.exercises.projects.stages import Watch
 from course.experiments import final_results, measured
 from course.experiments.dqn import SHORT_GAMES
 from course.questions import question

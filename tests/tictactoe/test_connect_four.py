@@ -13,7 +13,7 @@ from tictactoe import Board, Notice, Rules, TooLarge, audit, match, play_game, s
 from tictactoe.fast.connect_four import BITS, SQUARES, Prover, follow_up, shared_prover, threats
 from tictactoe.game import Nim
 from tictactoe.judging import Share
-from tictactoe.judging.sample_card import stored_positions
+from tictactoe.judging.connect_four_card import stored_positions
 from tictactoe.solving.agent import BOOK, book
 
 EMPTY = Board(Rules.connect_four())

@@ -10,10 +10,10 @@ from tictactoe.fast.connect_four import NODES_A_BATCH, Prover
 
 IMPORTS = """
 from tictactoe import *
-from tictactoe.runtime import progress
+from tictactoe.runtime import progress_bar
 from tictactoe.fast.connect_four import Prover
 from tictactoe.learning import QLearning, QSettings
-progress.QUIET_SECONDS = -1
+progress_bar.QUIET_SECONDS = -1
 empty = Board(Rules.connect_four())
 """
 

@@ -1,6 +1,6 @@
 from tests.widgets.pictures import send, words
 from tictactoe import Board, Rules, audit
-from tictactoe.judging.sample_card import stored_positions
+from tictactoe.judging.connect_four_card import stored_positions
 from widgets import prove
 from widgets.display import picture_of
 

@@ -17,9 +17,9 @@ from tictactoe.checks import (
 from tictactoe.errors import collecting_notices, notify
 from tictactoe.game.board import require_board
 from tictactoe.game.checking import checked, require_hashable_moves
-from tictactoe.game.entry import MOST_ITERATIONS
 from tictactoe.game.size import require_searchable
 from tictactoe.game.state import Move, State, require_unfinished, unwrap
+from tictactoe.game.with_checks import MOST_ITERATIONS
 from tictactoe.sampling.bandits import SQRT2
 from tictactoe.sampling.budget import FINAL_CHOICES, ITERATIONS, grow, most_nodes, uct_with
 from tictactoe.sampling.mcts import Node

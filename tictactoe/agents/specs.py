@@ -14,7 +14,7 @@ from tictactoe.agents.simple import RandomAgent, RuleAgent
 from tictactoe.agents.timed import DEEPEST, DeepeningAgent
 from tictactoe.checks import unknown_name, whole_number
 from tictactoe.errors import notify
-from tictactoe.game.entry import MOST_ITERATIONS
+from tictactoe.game.with_checks import MOST_ITERATIONS
 from tictactoe.runtime.libraries import has
 from tictactoe.sampling.budget import ITERATIONS
 from tictactoe.search.heuristics import weighted_lines

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from tictactoe.agents.specs import LEARNERS
 from tictactoe.checks import Function, typed_number, unknown_name
-from tictactoe.console import contests, menus, playing, studying, terminal, training
+from tictactoe.console import analysis, contests, menus, playing, terminal, training
 from tictactoe.console.notation import read_rules
 from tictactoe.solving.solver import NODES
 
@@ -177,21 +177,21 @@ def _parser() -> Parser:
     _add_contest(_common(rounds, contests.tournament, True), "+", 20)
     _add_learners(command("train", "train a learning agent, and save it"))
 
-    audit = _common(command("audit", "an agent's report card"), studying.audit, True)
+    audit = _common(command("audit", "an agent's report card"), analysis.audit, True)
     audit.add_argument("agent", metavar="SPEC")
     audit.add_argument("--first", type=str.upper, choices=["X", "O"], default="X")
     audit.add_argument("--tries", type=WHOLE, metavar="N", help="for an agent that varies")
     audit.add_argument("--positions", type=WHOLE, metavar="N", help="on connect4, fewer than all")
 
     analyse = _common(
-        command("analyse", "each move's score, and the expected line"), studying.analyse
+        command("analyse", "each move's score, and the expected line"), analysis.analyse
     )
     _add_position(analyse, is_optional=False)
     analyse.add_argument("--agent", default="alphabeta", metavar="SPEC", help="default: alphabeta")
     analyse.add_argument("--tree", action="store_true", help="print the searched tree")
     analyse.add_argument("--out", type=Path, metavar="FILE", help="save the tree as .svg or .dot")
 
-    solve = _common(command("solve", "the exact value"), studying.solve, True)
+    solve = _common(command("solve", "the exact value"), analysis.solve, True)
     _add_position(solve, is_optional=True)
     about = f"when to give up on a large game (default: {NODES:,}, and never on connect4)"
     solve.add_argument("--nodes", type=WHOLE, metavar="N", help=about)

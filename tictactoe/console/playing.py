@@ -6,7 +6,7 @@ from functools import partial
 from time import perf_counter
 
 from tictactoe.agents.base import Agent, Player, ask
-from tictactoe.agents.own import load_player
+from tictactoe.agents.loading import load_player
 from tictactoe.agents.searching import MinimaxAgent
 from tictactoe.agents.timed import DeepeningAgent
 from tictactoe.console import art, terminal

@@ -26,7 +26,7 @@ from tictactoe.fast.compiling import (
     trailing_zeros,
 )
 from tictactoe.game.board import Board, require_connect_four
-from tictactoe.runtime.progress import progress_line
+from tictactoe.runtime.progress_bar import progress_line
 
 FLOOR = sum(1 << 7 * column for column in range(7))
 SQUARES, ODD_ROWS, EVEN_ROWS = FLOOR * 0b111111, FLOOR * 0b010101, FLOOR * 0b101010

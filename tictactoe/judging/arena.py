@@ -14,7 +14,7 @@ from tictactoe.judging.refereeing import Pairing, Played, forget_agents, seated,
 from tictactoe.judging.remote import RemoteAgent
 from tictactoe.judging.standings import Match, Tournament
 from tictactoe.runtime.libraries import IN_BROWSER
-from tictactoe.runtime.progress import OnProgress, progress_line
+from tictactoe.runtime.progress_bar import OnProgress, progress_line
 from tictactoe.text import listed, name_of, quote
 
 Entrant = str | Player

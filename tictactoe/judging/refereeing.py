@@ -7,7 +7,7 @@ from math import inf
 from time import monotonic
 
 from tictactoe.agents.base import Agent, Player, ask
-from tictactoe.agents.own import is_a_file, load_player
+from tictactoe.agents.loading import is_a_file, load_player
 from tictactoe.errors import BrokenGame, IllegalMove, Stopped, explain
 from tictactoe.game.board import Board
 from tictactoe.game.checking import checked, unchecked

@@ -7,7 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from tictactoe.agents.base import Agent, Player, ask
-from tictactoe.agents.own import load_player
+from tictactoe.agents.loading import load_player
 from tictactoe.errors import IllegalMove
 from tictactoe.game.board import Board
 from tictactoe.game.state import State

@@ -12,11 +12,11 @@ from tictactoe.errors import notify
 from tictactoe.game.board import Board, is_connect_four
 from tictactoe.game.rules import CONNECT_FOUR, Rules
 from tictactoe.game.state import Move, State, players_of, require_unfinished, sides_of
+from tictactoe.judging.connect_four_card import sample_card
 from tictactoe.judging.games import Game
 from tictactoe.judging.judge import Blunder, Judge, judge_from, require_small
-from tictactoe.judging.sample_card import sample_card
 from tictactoe.runtime.notebook import Pictured
-from tictactoe.runtime.progress import OnProgress, progress_line
+from tictactoe.runtime.progress_bar import OnProgress, progress_line
 from tictactoe.text import name_of
 
 TRIES_IF_IT_VARIES = 8

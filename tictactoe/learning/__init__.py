@@ -1,6 +1,6 @@
 """Learning with a table, and the settings of every trainer. It needs only the standard library."""
 
-from tictactoe.game.entry import knowing_positions_again, with_checks
+from tictactoe.game.with_checks import knowing_positions_again, with_checks
 from tictactoe.learning.q_agent import TableAgent
 from tictactoe.learning.q_table import QTable, shared_key
 from tictactoe.learning.q_trainer import QLearning

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
 from tictactoe.checks import real_number, unknown_name, whole_number
-from tictactoe.game.entry import MOST_GAMES
+from tictactoe.game.with_checks import MOST_GAMES
 from tictactoe.text import quote
 
 

@@ -28,7 +28,7 @@ from tictactoe.learning.model_files import (
 from tictactoe.learning.q_table import LARGEST_BOARD
 from tictactoe.learning.settings import Settings
 from tictactoe.runtime.files import write_atomically
-from tictactoe.runtime.progress import progress_line
+from tictactoe.runtime.progress_bar import progress_line
 
 
 class LearntAgent(GreedyAgent):

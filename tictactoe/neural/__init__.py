@@ -7,7 +7,7 @@ try:
 except ImportError as error:
     raise missing("torch", "neural networks need") from error
 
-from tictactoe.game.entry import with_checks
+from tictactoe.game.with_checks import with_checks
 from tictactoe.neural.alphazero import AlphaZero
 from tictactoe.neural.alphazero_agent import AlphaZeroAgent
 from tictactoe.neural.dqn import (

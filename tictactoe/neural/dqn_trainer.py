@@ -15,9 +15,9 @@ from torch.optim.optimizer import register_optimizer_step_post_hook
 from tictactoe.checks import is_finite, takes, vetted
 from tictactoe.errors import notify
 from tictactoe.game.board import Board, require_board
-from tictactoe.game.entry import Arguments
 from tictactoe.game.rules import TIC_TAC_TOE, Rules
 from tictactoe.game.state import unwrap
+from tictactoe.game.with_checks import Arguments
 from tictactoe.learning.model_files import Content, count_in, header_in
 from tictactoe.learning.settings import DQNSettings
 from tictactoe.learning.trainer import Progress
@@ -33,7 +33,7 @@ from tictactoe.neural.dqn import (
 from tictactoe.neural.dqn_agent import NetworkAgent
 from tictactoe.neural.dqn_self_play import PUNISHED, play_games, steps_in, tensor_of, unpacked
 from tictactoe.neural.network_trainer import NetworkTrainer, checked_weights, one_thread
-from tictactoe.runtime.progress import progress_line
+from tictactoe.runtime.progress_bar import progress_line
 from tictactoe.text import quote
 
 # The shares of a run over which the learning rate rises at first, and falls at last.

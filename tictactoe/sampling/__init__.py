@@ -3,7 +3,7 @@
 A score is 1 for a win, ½ for a draw and 0 for a loss, and belongs to the player who just moved.
 """
 
-from tictactoe.game.entry import with_checks
+from tictactoe.game.with_checks import with_checks
 from tictactoe.sampling.bandits import choose_arm, regret, ucb1
 from tictactoe.sampling.budget import grow, iterate, minding_the_range
 from tictactoe.sampling.mcts import Node, backpropagate, expand, mcts, reuse, select, simulate, uct

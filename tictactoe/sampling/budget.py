@@ -9,8 +9,8 @@ from time import monotonic
 from tictactoe.checks import instance_of, real_number, seconds_allowed, whole_number
 from tictactoe.errors import TooLarge, notify
 from tictactoe.game.board import Board
-from tictactoe.game.entry import MOST_ITERATIONS, Arguments
 from tictactoe.game.state import State, legal_moves, require_unfinished
+from tictactoe.game.with_checks import MOST_ITERATIONS, Arguments
 from tictactoe.game.wrappers import Watched
 from tictactoe.sampling.bandits import SQRT2
 from tictactoe.sampling.mcts import Node, Rule, uct

@@ -1,7 +1,7 @@
 """Searching a game tree, with a file for each algorithm. A value is for the player to move."""
 
-from tictactoe.game.entry import with_checks
 from tictactoe.game.size import EVERY_MOVE, PRUNED
+from tictactoe.game.with_checks import with_checks
 from tictactoe.game.wrappers import with_moves, with_order
 from tictactoe.search.alphabeta import alphabeta, pruning_max, pruning_min
 from tictactoe.search.bitboards import has_line, to_bits

@@ -11,9 +11,9 @@ from typing import Any
 
 from tictactoe.game.board import Board
 from tictactoe.game.checking import require_hashable, unchecked
-from tictactoe.game.entry import Arguments
 from tictactoe.game.size import is_too_large, too_large
 from tictactoe.game.state import State, Wrapper, unwrap
+from tictactoe.game.with_checks import Arguments
 from tictactoe.search.heuristics import Heuristic, by_potential, squash
 from tictactoe.search.transposition import Bounds
 

@@ -12,7 +12,7 @@ from tictactoe.errors import BrokenGame, notify
 from tictactoe.game.checking import require_comparable
 from tictactoe.game.counting import game_graph
 from tictactoe.game.state import OUTCOME_TOO_SOON, AnyState, State, require_state
-from tictactoe.runtime.progress import OnProgress
+from tictactoe.runtime.progress_bar import OnProgress
 from tictactoe.text import in_a_line, quote
 
 # Over all positions. It keeps a refusal to a few seconds in a game with many moves.

@@ -19,7 +19,7 @@ from tictactoe.game.counting import MOST_POSITIONS
 from tictactoe.game.rules import Rules
 from tictactoe.game.state import State
 from tictactoe.runtime.libraries import has, missing
-from tictactoe.runtime.progress import OnProgress, progress_line
+from tictactoe.runtime.progress_bar import OnProgress, progress_line
 from tictactoe.solving.retrograde import all_values
 
 # The readable search's budget counts lines examined, so that it means about the same time on any

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from tictactoe.game.board import Board
+from tictactoe.judging.connect_four_card import PHASES, RESULTS, SampleCard
 from tictactoe.judging.report_card import ReportCard, Seat
-from tictactoe.judging.sample_card import PHASES, RESULTS, SampleCard
 from tictactoe.judging.standings import Forfeit, Match, Tournament
 from tictactoe.text import listed, percent, shortened
 from widgets.drawing import svg

@@ -18,14 +18,14 @@ class BoardView(AnyGameView):
     @property
     def board(self) -> Board:
         """The position now on the board."""
-        board: Board = self._table.state
+        board: Board = self._seating.state
         return board
 
     def _carry_on(self) -> None:
         super()._carry_on()
         self._fatal, self._remark = None, ""
         if self.board.winner:
-            self._in_background(partial(post_mortem, self._table.game), self._keep_post_mortem)
+            self._in_background(partial(post_mortem, self._seating.game), self._keep_post_mortem)
 
     def _keep_post_mortem(self, found: tuple[LosingMove | None, str]) -> None:
         self._fatal, self._remark = found
@@ -35,32 +35,32 @@ class BoardView(AnyGameView):
 
     def _on_retry(self, _: None) -> None:
         if self._fatal:
-            self._table.rewind(self._fatal.index)
+            self._seating.rewind(self._fatal.index)
         self._carry_on()
 
     def _on_first(self, mark: str) -> None:
-        self._table.new_game(mark)
+        self._seating.new_game(mark)
         self._carry_on()
 
     def _who(self, mark: str) -> str:
-        return name if (name := self._table.name(mark)) == mark else f"{name} ({mark})"
+        return name if (name := self._seating.name(mark)) == mark else f"{name} ({mark})"
 
     def _notes(self) -> list[str]:
         notes = [self._tally(), *self._about_scores(self.board.to_move)]
-        if not self._table.game.moves and self._table.humans:
+        if not self._seating.game.moves and self._seating.humans:
             what = "column" if self.board.rules.gravity else "square"
             notes.append(f"Click a {what}. With no mouse, press Shift+Tab from the cell below.")
         return [*notes, self._remark] if self._remark else notes
 
     def _screen(self) -> Screen:
-        table, board, game = self._table, self.board, self._table.game
+        seating, board, game = self._seating, self.board, self._seating.game
         ended, grid = board.outcome is not None, drawing.large_grid(board)
         body = drawing.history(game, self._fatal) if ended else drawing.position(game, self._scores)
-        is_inviting = not (table.is_over or table.agent_to_move)
+        is_inviting = not (seating.is_over or seating.agent_to_move)
         body += drawing.hotspots(grid, board, self._scores, is_inviting)
         starts = [menu("first", "Starts", "XO", game.start.to_move)]
         buttons = self._buttons()
-        if self._fatal and board.to_move in table.humans:
+        if self._fatal and board.to_move in seating.humans:
             buttons.append(button("retry", "Retry that move"))
         title = self._status(f"Your move. You are {board.to_move}.")
         return Screen(
@@ -79,7 +79,7 @@ class BoardView(AnyGameView):
         )
 
     def picture(self) -> Picture:
-        table, grid = self._table, drawing.large_grid(self.board)
-        title = f"{table.seats['X']} (X) against {table.seats['O']} (O)."
-        body = drawing.position(table.game)
+        seating, grid = self._seating, drawing.large_grid(self.board)
+        title = f"{seating.seats['X']} (X) against {seating.seats['O']} (O)."
+        body = drawing.position(seating.game)
         return Picture(title, body, grid.width, grid.height, description=str(self.board))

@@ -24,19 +24,19 @@ PAUSE_SECONDS = 0.5
 class AnyGameView(LiveView):
     """Any game: as sticks, or as text with a button for each move."""
 
-    _given = ("_table",)
+    _given = ("_seating",)
     state = traitlets.Any(read_only=True, help="The position now shown. `observe` can follow it.")
 
-    def __init__(self, table: Seating, show_scores: bool, fallback: str) -> None:
+    def __init__(self, seating: Seating, show_scores: bool, fallback: str) -> None:
         """`fallback` scores the moves when neither player can."""
-        self._table, self._show_scores = table, show_scores
-        self._fallback, self._kind = make_agent(fallback), type(table.state)
+        self._seating, self._show_scores = seating, show_scores
+        self._fallback, self._kind = make_agent(fallback), type(seating.state)
         self._scores: Scores | None = None
         super().__init__()
 
     def _redraw(self) -> None:
         try:
-            self.set_trait("state", self._table.state)
+            self.set_trait("state", self._seating.state)
         except Exception as error:
             self._problem = f"A function that observes this game failed. {in_words(error)}"
         super()._redraw()
@@ -44,23 +44,23 @@ class AnyGameView(LiveView):
     def _carry_on(self) -> None:
         """Forget what belonged to the last position, and start whatever this one needs."""
         self._cancel_work()
-        self._scores, table = None, self._table
-        if agent := table.agent_to_move:
-            pause = 0 if table.humans else PAUSE_SECONDS
+        self._scores, seating = None, self._seating
+        if agent := seating.agent_to_move:
+            pause = 0 if seating.humans else PAUSE_SECONDS
             if self._show_scores and pause:
                 self._in_background(
                     self._scoring(), lambda scores: self._reply(agent, pause, scores)
                 )
             else:
                 self._reply(agent, pause, None)
-        elif not table.is_over and self._show_scores:
+        elif not seating.is_over and self._show_scores:
             self._in_background(self._scoring(), partial(setattr, self, "_scores"))
 
     def _scoring(self) -> Callable[[], Scores]:
-        return partial((self._table.adviser or self._fallback).scores, self._table.state)
+        return partial((self._seating.adviser or self._fallback).scores, self._seating.state)
 
     def _reply(self, agent: Player, pause: float, scores: Scores | None) -> None:
-        self._scores, state = scores, self._table.state
+        self._scores, state = scores, self._seating.state
 
         def think() -> Move | IllegalMove:
             time.sleep(pause * (3 if scores else 1))
@@ -73,16 +73,16 @@ class AnyGameView(LiveView):
 
     def _play(self, move: Move | IllegalMove) -> None:
         if isinstance(move, IllegalMove):
-            self._table.forfeit = move.args[0]
+            self._seating.forfeit = move.args[0]
         else:
-            self._table.play(move)
+            self._seating.play(move)
         self._carry_on()
 
     def _choose(self, move: Callable[[], Move]) -> None:
         """A click on the picture. After an agent has failed, it asks the agent again."""
-        if self._table.agent_to_move:
+        if self._seating.agent_to_move:
             self._on_shown(None)
-        elif not self._table.is_over:
+        elif not self._seating.is_over:
             self._play(move())
 
     def _on_shown(self, _: None) -> None:
@@ -90,110 +90,110 @@ class AnyGameView(LiveView):
             self._carry_on()
 
     def _on_renewed(self) -> None:
-        if type(start := self._table.game.start) is not self._kind:
+        if type(start := self._seating.game.start) is not self._kind:
             # The moves so far may be illegal under the new rules.
             self._kind = type(start)
-            self._table.rewind(0)
+            self._seating.rewind(0)
             self._carry_on()
 
     def _on_undo(self, _: None) -> None:
-        if (point := self._table.undo_point) is not None:
-            self._table.rewind(point)
+        if (point := self._seating.undo_point) is not None:
+            self._seating.rewind(point)
         self._carry_on()
 
     def _on_new(self, _: None) -> None:
-        self._table.new_game()
+        self._seating.new_game()
         self._carry_on()
 
     def _on_swap(self, _: None) -> None:
-        self._table.swap_sides()
+        self._seating.swap_sides()
         self._carry_on()
 
     def _on_x(self, name: str) -> None:
-        self._table.seat("X", name)
+        self._seating.seat("X", name)
         self._carry_on()
 
     def _on_o(self, name: str) -> None:
-        self._table.seat("O", name)
+        self._seating.seat("O", name)
         self._carry_on()
 
     def _on_scores(self, wanted: bool) -> None:
         self._show_scores, self._scores = wanted, None
-        if not (self._table.agent_to_move and self._job):
+        if not (self._seating.agent_to_move and self._job):
             self._carry_on()
 
     @property
     def _is_only_scoring(self) -> bool:
-        return self._job is not None and not self._table.agent_to_move
+        return self._job is not None and not self._seating.agent_to_move
 
     def _who(self, mark: str) -> str:
-        return self._table.name(mark)
+        return self._seating.name(mark)
 
     def _status(self, your_move: str) -> str:
-        table = self._table
-        if table.is_over and not table.winner:
+        seating = self._seating
+        if seating.is_over and not seating.winner:
             return "A draw."
-        mark = table.winner or table.mover
-        is_you, who = table.name(mark) == "You", self._who(mark)
-        if table.winner:
-            how = " by forfeit" if table.forfeit else ""
+        mark = seating.winner or seating.mover
+        is_you, who = seating.name(mark) == "You", self._who(mark)
+        if seating.winner:
+            how = " by forfeit" if seating.forfeit else ""
             return f"{who} {'win' if is_you else 'wins'}{how}."
-        if table.agent_to_move:
+        if seating.agent_to_move:
             has_failed = self._problem and not self._job
             return f"{who} could not move." if has_failed else f"{who} is thinking…"
         return your_move if is_you else f"{who} to move."
 
     def _forfeit(self) -> str:
-        table = self._table
-        return table.forfeit and f"Forfeit: {table.name(table.mover)} {table.forfeit}."
+        seating = self._seating
+        return seating.forfeit and f"Forfeit: {seating.name(seating.mover)} {seating.forfeit}."
 
     def _tally(self) -> str:
-        score, x, o = self._table.score, *map(self._table.name, "XO")
+        score, x, o = self._seating.score, *map(self._seating.name, "XO")
         return f"{x} won {score[x]} · {score[None]} drawn · {o} won {score[o]}"
 
     def _about_scores(self, mover: str) -> list[str]:
         if not self._scores:
             return ["Working out the scores. You need not wait."] if self._is_only_scoring else []
-        adviser = (self._table.adviser or self._fallback).name
+        adviser = (self._seating.adviser or self._fallback).name
         told = f"How {adviser} rates each move for {mover}: {self._scores.unit}."
         return [f"{told} Its favourites are bold."]
 
     def _settings(self, labels: dict[str, str], *more: Control) -> list[Control]:
-        names, seats = [HUMAN, *self._table.choices], self._table.seats
+        names, seats = [HUMAN, *self._seating.choices], self._seating.seats
         menus = [menu(mark.lower(), labels[mark], names, seats[mark]) for mark in "XO"]
         return [*menus, *more, switch("scores", "Show scores", self._show_scores)]
 
     def _buttons(self) -> list[Control]:
         return [
-            button("new", "New game", primary=self._table.is_over),
-            button("undo", "Undo", self._table.undo_point is not None),
+            button("new", "New game", primary=self._seating.is_over),
+            button("undo", "Undo", self._seating.undo_point is not None),
             button("swap", "Swap sides"),
         ]
 
     def _on_move(self, index: str) -> None:
-        self._choose(lambda: legal_moves(self._table.state)[int(index)])
+        self._choose(lambda: legal_moves(self._seating.state)[int(index)])
 
     def _on_leave(self, key: str) -> None:
         heap, left = map(int, key.split())
-        self._choose(lambda: (heap, self._table.state.heaps[heap] - left))
+        self._choose(lambda: (heap, self._seating.state.heaps[heap] - left))
 
     def _notes(self) -> list[str]:
-        table, start = self._table, self._table.game.start
+        seating, start = self._seating, self._seating.game.start
         notes = [
-            f"{table.name(table.mark_at(ply))} {deed(start, move)}."
-            for ply, move in list(enumerate(table.game.moves))[-2:]
+            f"{seating.name(seating.mark_at(ply))} {deed(start, move)}."
+            for ply, move in list(enumerate(seating.game.moves))[-2:]
         ]
-        if not notes and has_sticks(start) and table.humans:
+        if not notes and has_sticks(start) and seating.humans:
             notes = ["Click a stick to take it and all those to its right."]
-        return notes + self._about_scores(SIDES[table.mover])
+        return notes + self._about_scores(SIDES[seating.mover])
 
     def _screen(self) -> Screen:
-        table, state = self._table, self._table.state
+        seating, state = self._seating, self._seating.state
         # After an agent has failed, a click asks it again.
-        is_inviting = not table.is_over and (not table.agent_to_move or self._problem)
+        is_inviting = not seating.is_over and (not seating.agent_to_move or self._problem)
         moves = legal_moves(state) if is_inviting or self._scores else ()
-        drawing = state_drawing(state, table.game.start, moves, self._scores)
-        tally = self._tally() if table.score.total() else ""
+        drawing = state_drawing(state, seating.game.start, moves, self._scores)
+        tally = self._tally() if seating.score.total() else ""
         return Screen(
             Picture(self._status("Your move."), *drawing, tally, text_of(state)),
             self._settings(SIDES),
@@ -201,6 +201,6 @@ class AnyGameView(LiveView):
             notes=self._notes(),
             problem=self._forfeit(),
             stays_open=self._is_only_scoring,
-            stamp=f"{id(type(state))} {table.game.moves}",
-            beside=has_sticks(table.game.start),
+            stamp=f"{id(type(state))} {seating.game.moves}",
+            beside=has_sticks(seating.game.start),
         )

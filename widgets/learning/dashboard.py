@@ -44,7 +44,7 @@ class Dashboard(LiveView):
         TrainingRun.stop_any()
         self._run = self._new_run()
         choices = {"learner": lambda board: self._run.agent(board)}
-        self._table = Seating(Board(rules), choices, {"X": HUMAN, "O": "learner"})
+        self._seating = Seating(Board(rules), choices, {"X": HUMAN, "O": "learner"})
         super().__init__()
 
     @property
@@ -92,32 +92,32 @@ class Dashboard(LiveView):
         self._run.start(lambda: interrupted() or self._is_unseen())
 
     def _on_square(self, square: str) -> None:
-        if self._table.state.moves:
-            self._table.play(aimed_at(self._table.state, int(square)))
+        if self._seating.state.moves:
+            self._seating.play(aimed_at(self._seating.state, int(square)))
         self._reply()
 
     def _on_new(self, _: None) -> None:
-        self._table.new_game()
+        self._seating.new_game()
         self._reply()
 
     def _on_swap(self, _: None) -> None:
-        self._table.swap_sides()
+        self._seating.swap_sides()
         self._reply()
 
     def _reply(self) -> None:
-        if agent := self._table.agent_to_move:
-            self._table.play(agent(self._table.state))
+        if agent := self._seating.agent_to_move:
+            self._seating.play(agent(self._seating.state))
 
     def close(self) -> None:
         self._run.stop()
         super().close()
 
     def _board(self) -> str:
-        table = self._table
-        board, grid = table.state, Grid.fitting(self._rules, 141)
-        drawn = grid.position(board, table.game.moves[-1] if table.game.moves else None)
+        seating = self._seating
+        board, grid = seating.state, Grid.fitting(self._rules, 141)
+        drawn = grid.position(board, seating.game.moves[-1] if seating.game.moves else None)
         drawn += hotspots(grid, board, None, bool(board.moves))
-        status = f"Play it now. You are {table.humans[0]}" if board.moves else situation(board)
+        status = f"Play it now. You are {seating.humans[0]}" if board.moves else situation(board)
         return svg.text(0, 13, status, "bold") + svg.moved(0, 22, drawn + grid.numbers(board.moves))
 
     def _title(self) -> str:
@@ -170,7 +170,7 @@ class Dashboard(LiveView):
             notes=self._notes(),
             problem=self._problem_now(),
             needs_a_watcher=run.is_running,
-            stamp=repr(self._table.state),
+            stamp=repr(self._seating.state),
         )
 
 

@@ -11,7 +11,7 @@ from tictactoe.errors import Stopped
 from tictactoe.judging.judge import Evaluation, judge_of
 from tictactoe.learning.trainer import Trainer
 from tictactoe.runtime.guard import TURN_SECONDS, after, in_background, run_guarded
-from tictactoe.runtime.progress import QUIET_SECONDS
+from tictactoe.runtime.progress_bar import QUIET_SECONDS
 
 # A run is measured this many times, and more often if it is slow.
 READINGS = 25

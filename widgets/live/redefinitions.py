@@ -17,7 +17,7 @@ from typing import Any
 from tictactoe.errors import is_library
 from tictactoe.tracing.copying import is_own_class
 
-# From a view, by way of a table, an agent and its parts, down to a function.
+# From a view, by way of its seating, an agent and its parts, down to a function.
 DEEPEST = 8
 # Anything longer holds results, not functions.
 LONGEST = 40

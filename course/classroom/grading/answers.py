@@ -25,7 +25,7 @@ from course.exercises.catalogue import PROJECTS, TEACHERS, module_of
 from course.exercises.checking import verdicts
 from course.exercises.exercise import answer_name
 from course.exercises.fault_finding.finding import MOST_SECONDS
-from course.exercises.projects import staging
+from course.exercises.projects import stages
 from course.exercises.trial import CALL_SECONDS, CHECK_SECONDS
 from tictactoe.processes.isolation import Failed, Overran
 
@@ -200,7 +200,7 @@ def _findings(process: Process, name: str, scheme: Scheme) -> Iterator[dict[str,
             raise trial.loss
         yield findings_of(verdict)
         return
-    own_limit = staging.CHECK_SECONDS if name in PROJECTS else CHECK_SECONDS
+    own_limit = stages.CHECK_SECONDS if name in PROJECTS else CHECK_SECONDS
     limit, began = min(scheme.seconds, own_limit) + GRACE_SECONDS, process.clock()
     process.call("begin", name, seconds=CALL_SECONDS)
     try:

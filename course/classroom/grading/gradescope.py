@@ -20,13 +20,13 @@ from course.classroom.submissions.files import files_in
 from course.classroom.submissions.statements import NEWEST
 from course.classroom.submissions.students import HandIn, Student
 from course.exercises.catalogue import PROJECTS
-from course.exercises.projects import staging
+from course.exercises.projects import stages
 from course.exercises.trial import CHECK_SECONDS
 from course.launcher.environment import CPU_INDEX, TORCH
 from course.outputs import course_files, require_writable, say, zipped
 from tictactoe.runtime.files import write_atomically
 
-SECONDS = staging.CHECK_SECONDS
+SECONDS = stages.CHECK_SECONDS
 SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail

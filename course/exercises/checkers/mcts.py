@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from course.exercises.checkers.rollouts import ROLLOUT_HINTS, check_playouts
+from course.exercises.checkers.rollouts_and_bandits import ROLLOUT_HINTS, check_playouts
 from course.exercises.checkers.shared import NEVER_PLAYED
 from course.exercises.comparing import AnyOf, agrees, compare
 from course.exercises.evidence import Case, Draw, written

@@ -9,11 +9,11 @@ from warnings import catch_warnings
 from IPython.utils.capture import capture_output
 
 from course.exercises.exercise import Exercise, learners_name
-from course.exercises.fault_finding.probe import PASSED, Probe
 from course.exercises.fault_finding.program import FILE_NAME, Program, Row
 from course.exercises.fault_finding.recursion import deepest_wrong_call, gives_what_ours_does
 from course.exercises.fault_finding.searching import MOST_LINES, Search
 from course.exercises.fault_finding.syntax import Edit, names_in, set_in, unique
+from course.exercises.fault_finding.trying_copies import PASSED, Probe
 from course.exercises.mistakes import Bug, Function, Mistake
 from course.exercises.trial import seeded
 from tictactoe.errors import Stopped, explain

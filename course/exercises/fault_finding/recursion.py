@@ -13,8 +13,8 @@ from typing import Any
 from course.exercises.comparing import agrees, outcome_of
 from course.exercises.evidence import Case, copied, described, written
 from course.exercises.exercise import Exercise, learners_name
-from course.exercises.fault_finding.probe import OutOfSteps, Probe
 from course.exercises.fault_finding.program import Program
+from course.exercises.fault_finding.trying_copies import OutOfSteps, Probe
 from course.exercises.mistakes import Function
 from course.exercises.trial import Raised
 from tictactoe.checks import is_number

@@ -8,11 +8,11 @@ from typing import Any
 
 from course.exercises.exercise import Exercise
 from course.exercises.fault_finding.edit_hints import STARTS_TOO_WELL
-from course.exercises.fault_finding.probe import PASSED, Probe, Reach
 from course.exercises.fault_finding.rearranging import rearrangements
 from course.exercises.fault_finding.rewriting import Words, rewrites
 from course.exercises.fault_finding.solution_edits import borrowed_edits
 from course.exercises.fault_finding.syntax import Edit, Site
+from course.exercises.fault_finding.trying_copies import PASSED, Probe, Reach
 from course.exercises.mistakes import Bug
 
 MOST_LINES = 3

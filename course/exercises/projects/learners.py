@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from course.exercises.evidence import written
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.projects.blunders import blunder, place
-from course.exercises.projects.staging import Examiner
+from course.exercises.projects.stages import Examiner
 from tictactoe.agents.base import Player
 from tictactoe.game import Board
 from tictactoe.game.state import AnyState, Move

@@ -23,7 +23,7 @@ from course.exercises.projects.learners import (
     LearnerExaminer,
     Trained,
 )
-from course.exercises.projects.staging import Stage
+from course.exercises.projects.stages import Stage
 from tictactoe.game import Board, positions
 from tictactoe.game.state import AnyState
 from tictactoe.judging.judge import judge_from

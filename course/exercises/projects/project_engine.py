@@ -9,7 +9,7 @@ from typing import Any
 from course.exercises.evidence import picture_of_case
 from course.exercises.mistakes import Bug, Mistake
 from course.exercises.projects.blunders import place, wrong_move
-from course.exercises.projects.staging import Examiner, Overspent, Stage
+from course.exercises.projects.stages import Examiner, Overspent, Stage
 from tictactoe.agents.base import Player
 from tictactoe.agents.specs import make_agent
 from tictactoe.game import Board

@@ -10,7 +10,7 @@ from course.exercises.projects.blunders import (
     wrong_move,
 )
 from course.exercises.projects.games import Locks, Pile, Race
-from course.exercises.projects.staging import Examiner, Overspent, Stage
+from course.exercises.projects.stages import Examiner, Overspent, Stage
 from tictactoe.game import Board, Nim, NumberTree
 from tictactoe.game.state import AnyState, Move
 from tictactoe.judging.games import Game

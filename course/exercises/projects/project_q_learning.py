@@ -14,7 +14,7 @@ from course.exercises.projects.blunders import (
     place,
 )
 from course.exercises.projects.learners import NEVER_EXPLORES, VALUES_DO_NOT_TRAVEL, LearnerExaminer
-from course.exercises.projects.staging import Stage
+from course.exercises.projects.stages import Stage
 from tictactoe.game import Board, Nim, NumberTree
 from tictactoe.game.state import AnyState
 from tictactoe.judging.games import Game

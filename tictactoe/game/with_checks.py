@@ -1,4 +1,4 @@
-"""The one door to the plain algorithms. Their own files, and their recursion, have no checks."""
+"""The checks on a plain search's or learner's input. Its own file, and its recursion, have none."""
 
 import inspect
 from collections.abc import Callable, Iterator

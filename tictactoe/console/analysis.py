@@ -18,8 +18,8 @@ from tictactoe.errors import TooLarge
 from tictactoe.game.board import OTHER, Board, is_connect_four
 from tictactoe.game.rules import CONNECT_FOUR
 from tictactoe.game.state import require_unfinished
+from tictactoe.judging.connect_four_card import SampleCard, Share
 from tictactoe.judging.report_card import Seat
-from tictactoe.judging.sample_card import SampleCard, Share
 from tictactoe.runtime.libraries import has
 from tictactoe.text import quote
 
