@@ -65,7 +65,7 @@ def test_the_files_that_the_manual_names_exist():
     named = set(re.findall(r"(?<![\w/.])[a-z_][\w/]*(?:\.py|\.js|/)(?![\w/.])", text))
     paths = [path for top in (*PACKAGES, "tests") for path in (CLONE / top).rglob("*")]
     known = " ".join(f"{path.as_posix()}{'/' if path.is_dir() else ''} " for path in paths)
-    known += " ".join(f"/{top}/ " for top in (*PACKAGES, "lessons", "benchmarks"))
+    known += " ".join(f"/{top}/ " for top in (*PACKAGES, "lessons", "tests", "benchmarks"))
     assert len(named) > 100
     assert sorted(n for n in named if f"/{n} " not in known and "NAME" not in n) == []
 

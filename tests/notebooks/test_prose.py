@@ -150,7 +150,7 @@ def test_07_no_exploring_and_a_full_step_both_cost_wins():
     ours = QSettings(opponent="random", explore="epsilon-greedy", epsilon=0.2, alpha=0.1, gamma=0.9)
     usual, greedy, jumpy = (
         judge_of(Rules.in_a_row())
-        .read(QLearning(ours.changed(games=20_000, **change), seed=0).train().agent())
+        .evaluate(QLearning(ours.changed(games=20_000, **change), seed=0).train().agent())
         .against_random
         for change in ({}, {"epsilon": 0}, {"alpha": 1})
     )
