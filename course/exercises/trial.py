@@ -17,10 +17,11 @@ from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.guard import backstop, run_guarded
 from tictactoe.text import name_of
 
-# Of CPU time, and only for endless code: five times what the slowest right answer takes on a slow
-# machine.
+# Of CPU time. Checks count nodes, games and steps, so these are only for endless code: five times
+# what the slowest right answer takes on a slow machine.
 CALL_SECONDS = 5
 CHECK_SECONDS = 60
+PROJECT_SECONDS = 300
 MOST_PRINTED = 600
 
 ENDLESS_LOOP = Bug(

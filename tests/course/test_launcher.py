@@ -106,7 +106,7 @@ def test_help_needs_no_set_up(name):
 def test_the_table_of_commands_agrees_with_what_it_cannot_import():
     settings = {(n, o.name): o.settings for n, each in COMMANDS.items() for o in each.options}
     assert all(callable(resolve_name(c.function)) for c in COMMANDS.values() if c.function)
-    assert settings["grade", "--seconds"]["default"] == gradescope.SECONDS
+    assert settings["grade", "--seconds"]["default"] == gradescope.PROJECT_SECONDS
     assert settings["grade", "--lessons"]["choices"] == list(BY_LESSON)
     assert settings["worksheets", "--kinds"]["choices"] == list(KINDS)
     assert ", ".join(FUNCTIONS) in settings["tournament", "--function"]["help"]

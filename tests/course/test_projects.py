@@ -107,7 +107,7 @@ def test_time_runs_out_and_the_points_so_far_stand(monkeypatch):
         return plain(state, iterations, rng)
 
     plain = answer("mcts_plain")
-    monkeypatch.setattr(stages, "CHECK_SECONDS", 3)
+    monkeypatch.setattr(stages, "PROJECT_SECONDS", 3)
     verdict = judge(task_named("project_mcts"), dawdler)
     assert verdict.score == 0.2 and verdict.overrun == "3 seconds of CPU time"
     assert "stopped in stage 3" in verdict.message and "not judged" in verdict.message

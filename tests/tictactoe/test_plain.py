@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 import torch
+from numpy.random import default_rng
 
 from tests.oracle import openspiel_values
 from tests.own_code import Circling, Endless, Pile, PlainPile, Race, Rich, Stuck
@@ -81,6 +82,7 @@ def test_deep_q_learning_learns_repeats_and_leaves_torch_alone():
     [
         (lambda: mcts(NIM, 0, Random()), "iterations must be"),
         (lambda: mcts(NIM, 5, 0), "rng must be like"),
+        (lambda: mcts(NIM, 5, default_rng(0)), "rng must be like"),
         (lambda: mcts(Nim((0,)), 5, Random()), "game is over"),
         (lambda: mcts(Stuck(5), 99, Random(0)), "no moves"),
         (lambda: q_learning(Endless(5), 5, Random()), "never ends"),

@@ -1,13 +1,14 @@
 """The checks on a plain search's or learner's input. Its own file, and its recursion, have none."""
 
 import inspect
+import random
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial, wraps
 from math import inf
 from typing import Any, TypeVar, cast
 
-from tictactoe.checks import Function, whole_number
+from tictactoe.checks import Function, instance_of, whole_number
 from tictactoe.game.checking import require_comparable, searching, vetted_heuristic
 from tictactoe.game.size import LONGEST_GAME, require_searchable
 from tictactoe.game.state import require_unfinished
@@ -21,10 +22,10 @@ MOST_ITERATIONS = 10_000_000
 MOST_GAMES = 1_000_000_000
 
 
-def _having(member: str, wanted: str, value: object) -> object:
-    if not hasattr(value, member):
-        raise ValueError(f"{wanted}, not {quote(value)}")
-    return value
+def _table(table: object) -> object:
+    if not hasattr(table, "get"):
+        raise ValueError(f"the table is a dict, such as {{}}, not {quote(table)}")
+    return table
 
 
 # A name means the same in every algorithm.
@@ -33,8 +34,7 @@ CHECKS: dict[str, Function] = {
     "iterations": partial(whole_number, "iterations", least=1, most=MOST_ITERATIONS),
     "games": partial(whole_number, "games", least=1, most=MOST_GAMES),
     "seed": partial(whole_number, "seed", least=0, most=2**63),
-    "rng": partial(_having, "choice", "rng must be like random.Random(0)"),
-    "table": partial(_having, "get", "the table is a dict, such as {}"),
+    "table": _table,
     "heuristic": vetted_heuristic,
 }
 
@@ -58,6 +58,9 @@ def with_checks(
         given |= {key: CHECKS[key](value) for key, value in given.items() if key in CHECKS}
         if "iterations" in given or "games" in given:
             require_unfinished(given[first])
+            # numpy's generators have a `choice` too, but it turns a move into an array.
+            if (rng := given.get("rng", random)) is not random:
+                instance_of("rng", rng, random.Random, "random.Random(0)")
         if growth:
             depth, depth_helps = given.get("depth", inf), name != "count_games"
             require_searchable(name, given[first], growth, depth, depth_helps=depth_helps)

@@ -26,7 +26,7 @@ from typing import Any, TypeVar
 
 from tictactoe.errors import Stopped, explain
 from tictactoe.processes.plain_data import decode, encode
-from tictactoe.runtime.guard import POLL_SECONDS, SLEEP_SECONDS, backstop
+from tictactoe.runtime.guard import PATIENCE_SECONDS, POLL_SECONDS, backstop
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -95,7 +95,7 @@ class Isolated:
         method: str,
         *arguments: Any,
         seconds: float = inf,
-        asleep: float = SLEEP_SECONDS,
+        asleep: float = PATIENCE_SECONDS,
         classes: Mapping[str, type] | None = None,
     ) -> Any:
         """The method's result, which comes as plain data, with objects of `classes` alone."""

@@ -23,9 +23,9 @@ POLL_SECONDS = 0.02
 PATIENCE_SECONDS = 60
 # How long work in the background may go on before it must let presses through.
 TURN_SECONDS = 0.1 if IN_BROWSER else inf
-# Code that sleeps uses no CPU time. It gets this long by the wall clock, and SLOWDOWN times what it
-# has used, so that only a machine with less than that share of a core could stop it wrongly.
-SLEEP_SECONDS, SLOWDOWN = 60, 30
+# Code that sleeps uses no CPU time. By the wall clock it gets our patience, and this many times
+# what it has used, so that only a machine with less than that share of a core could stop it wrongly.
+SLOWDOWN = 30
 # A page is told nothing of its CPU time.
 cpu_seconds = time.monotonic if IN_BROWSER else time.process_time
 
@@ -77,7 +77,7 @@ def after(seconds: float) -> Callable[[], bool]:
 
 
 def backstop(
-    seconds: float, used: Callable[[], float] = cpu_seconds, asleep: float = SLEEP_SECONDS
+    seconds: float, used: Callable[[], float] = cpu_seconds, asleep: float = PATIENCE_SECONDS
 ) -> Callable[[], str]:
     """A limit that a busy machine does not bring nearer. Once past it, it says what was taken."""
     began, used_before = time.monotonic(), used()

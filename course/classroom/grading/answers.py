@@ -24,9 +24,7 @@ from course.exercises import solution_calls
 from course.exercises.catalogue import PROJECTS, TEACHERS, module_of
 from course.exercises.checking import verdicts
 from course.exercises.exercise import answer_name
-from course.exercises.fault_finding.finding import MOST_SECONDS
-from course.exercises.projects import stages
-from course.exercises.trial import CALL_SECONDS, CHECK_SECONDS
+from course.exercises.trial import CALL_SECONDS, CHECK_SECONDS, PROJECT_SECONDS
 from tictactoe.processes.isolation import Failed, Overran
 
 # A check inside the process stops itself. This much more is for code that will not let it.
@@ -200,7 +198,7 @@ def _findings(process: Process, name: str, scheme: Scheme) -> Iterator[dict[str,
             raise trial.loss
         yield findings_of(verdict)
         return
-    own_limit = stages.CHECK_SECONDS if name in PROJECTS else CHECK_SECONDS
+    own_limit = PROJECT_SECONDS if name in PROJECTS else CHECK_SECONDS
     limit, began = min(scheme.seconds, own_limit) + GRACE_SECONDS, process.clock()
     process.call("begin", name, seconds=CALL_SECONDS)
     try:
@@ -267,7 +265,7 @@ def _unless_too_new(mark: Mark, run: ConfinedRun) -> Mark:
 def _with_its_line(run: ConfinedRun, mark: Mark) -> Mark:
     with suppress(Failed):
         run.process().call("judge", mark.exercise, seconds=3 * CALL_SECONDS)
-        found = run.process().call("explain", mark.exercise, seconds=MOST_SECONDS + GRACE_SECONDS)
+        found = run.process().call("explain", mark.exercise, seconds=CHECK_SECONDS + GRACE_SECONDS)
         if found["overrun"]:
             run.rest()
         # Its process may explain the mark, but not dispute it.

@@ -20,13 +20,11 @@ from course.classroom.submissions.files import files_in
 from course.classroom.submissions.statements import NEWEST
 from course.classroom.submissions.students import HandIn, Student
 from course.exercises.catalogue import PROJECTS
-from course.exercises.projects import stages
-from course.exercises.trial import CHECK_SECONDS
+from course.exercises.trial import CHECK_SECONDS, PROJECT_SECONDS
 from course.launcher.environment import CPU_INDEX, TORCH
 from course.outputs import course_files, require_writable, say, zipped
 from tictactoe.runtime.files import write_atomically
 
-SECONDS = stages.CHECK_SECONDS
 SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail
@@ -123,7 +121,8 @@ def _needs_torch() -> bool:
 
 def _settings(homework: Homework) -> list[str]:
     """With a whole CPU, there is time for the cells and for every check to reach its backstop."""
-    seconds = SECONDS + sum(SECONDS if n in PROJECTS else CHECK_SECONDS for n in homework.points)
+    checks = sum(PROJECT_SECONDS if name in PROJECTS else CHECK_SECONDS for name in homework.points)
+    seconds = PROJECT_SECONDS + checks
     memory = 3 if _needs_torch() else 1.5
     return [
         f"Points: {homework.total:g}",
@@ -149,7 +148,7 @@ def mark(homework_file: Path, submission: Path | None = None, results: Path | No
         folder.chmod(0o700)
     homework = read_homework(homework_file)
     private += homework_file.parent.iterdir()
-    scheme = Scheme(homework, SECONDS, private, in_container=True)
+    scheme = Scheme(homework, PROJECT_SECONDS, private, in_container=True)
     if not (submission and results):
         return
     with tempfile.TemporaryDirectory() as scratch:

@@ -20,9 +20,8 @@ from course.exercises.trial import Printed
 from course.exercises.verdict import Verdict
 from tictactoe.errors import explain
 from tictactoe.processes.plain_data import encode
-from tictactoe.runtime.guard import after
+from tictactoe.runtime.guard import POLL_SECONDS, after
 
-BATCH_SECONDS = 0.02
 # Worked out once, in the server that every worker is forked from.
 boards(7, unlike=True)
 
@@ -50,7 +49,7 @@ class Marker(Host):
 
     def attempt_next(self) -> list[Outcome]:
         """As many of the expected cases as take a moment."""
-        outcomes, is_late = [], after(BATCH_SECONDS)
+        outcomes, is_late = [], after(POLL_SECONDS)
         for outcome in self._outcomes:
             outcomes.append(outcome)
             if is_late():

@@ -15,13 +15,11 @@ from course.exercises.fault_finding.searching import MOST_LINES, Search
 from course.exercises.fault_finding.syntax import Edit, names_in, set_in, unique
 from course.exercises.fault_finding.trying_copies import PASSED, Probe
 from course.exercises.mistakes import Bug, Function, Mistake
-from course.exercises.trial import seeded
+from course.exercises.trial import CHECK_SECONDS, seeded
 from tictactoe.errors import Stopped, explain
 from tictactoe.runtime.guard import backstop
 from widgets.drawing.picture import Picture
 
-# Of CPU time. The tries and their steps are counted, so this is only a backstop.
-MOST_SECONDS = 60
 # An edit could turn any of these on the wrong file.
 REACHES_FILES = {"open", "os", "Path", "pathlib", "shutil", "subprocess"}
 
@@ -69,7 +67,7 @@ def locate(exercise: Exercise, answer: Function, bug: Bug | None) -> Lead:
     probe = Probe(exercise, program)
     try:
         with seeded(0), catch_warnings(action="ignore"), capture_output(False, False, display=True):
-            probe.guarded(lambda: _search(lead, exercise, probe, program), backstop(MOST_SECONDS))
+            probe.guarded(lambda: _search(lead, exercise, probe, program), backstop(CHECK_SECONDS))
     except (Stopped, Mistake):
         return Lead(bug=bug, remark="The search for the line took too long, and was stopped.")
     except Exception as error:

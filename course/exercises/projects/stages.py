@@ -16,7 +16,7 @@ from course.exercises.evidence import picture_of_case, written
 from course.exercises.mistakes import RETURNS_NONE, Bug, Function, Mistake
 from course.exercises.projects.blunders import place
 from course.exercises.projects.games import Locks, Pile, Race
-from course.exercises.trial import Trial, seeded
+from course.exercises.trial import PROJECT_SECONDS, Trial, seeded
 from tictactoe.agents.base import legal
 from tictactoe.errors import Stopped
 from tictactoe.game import Board, Nim, NumberTree
@@ -70,9 +70,6 @@ class Watch:
         return counted
 
 
-# Of CPU time. Stages count nodes and games, so this is only for endless code: it is over five times
-# what the slowest right answer takes on a slow machine.
-CHECK_SECONDS = 300
 # The points that a plain algorithm can earn. No more can be earned until all of these are.
 PLAIN = 50
 
@@ -134,7 +131,7 @@ class Examiner(Trial):
     def run_stages(self, watcher: Watcher | None, seed: int) -> Iterator[list[StageResult]]:
         """After each stage that is tried, every stage's result so far."""
         self.seed = seed
-        results, began, overrun = list[StageResult](), monotonic(), backstop(CHECK_SECONDS)
+        results, began, overrun = list[StageResult](), monotonic(), backstop(PROJECT_SECONDS)
 
         def should_stop() -> str:
             if watcher:
