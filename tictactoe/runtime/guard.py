@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 60
 # How long work in the background may go on before it must let presses through.
 TURN_SECONDS = 0.1 if IN_BROWSER else inf
 # Code that sleeps uses no CPU time. By the wall clock it gets our patience, and this many times
-# what it has used, so that only a machine with less than that share of a core could stop it wrongly.
+# what it has used. Only a machine with less than that share of a core could stop it wrongly.
 SLOWDOWN = 30
 # A page is told nothing of its CPU time.
 cpu_seconds = time.monotonic if IN_BROWSER else time.process_time

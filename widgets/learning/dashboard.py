@@ -126,8 +126,8 @@ class Dashboard(LiveView):
             return "Training…" if run.is_running else "Press Start to train."
         state = "Training" if run.is_running else "Finished" if run.is_finished else "Stopped"
         last = run.samples[-1]
-        blunders = len(last.reading.blunders)
-        verdict = f"blunders in {blunders:,} positions" if blunders else "perfect in every position"
+        where = counted(len(last.reading.blunders), "position")
+        verdict = f"blunders in {where}" if last.reading.blunders else "perfect in every position"
         return f"{state}: {last.games:,} of {self.trainer.settings.games:,} games, {verdict}."
 
     def _notes(self) -> list[str]:
