@@ -229,14 +229,7 @@ def test_one_file_takes_the_work_to_a_teacher_and_to_another_computer(
         download.value.save_as(file.with_name(download.value.suggested_filename))
 
     for handed_in, names in [("class", ["Ada", "Zoë O'Neil"]), ("class/Ada.zip", ["Ada"])]:
-        command = [
-            sys.executable,
-            "-m",
-            "course.classroom.grading",
-            handed_in,
-            "--csv",
-            "marks.csv",
-        ]
+        command = [sys.executable, "-m", "course.cli", "grade", handed_in, "--csv", "marks.csv"]
         subprocess.run(command, cwd=tmp_path, check=True)
         rows = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
         assert [(row["student"], row["negamax"]) for row in rows] == [(n, "1") for n in names]
