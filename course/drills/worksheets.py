@@ -11,6 +11,7 @@ from course.drills.problems import KINDS, Problem
 from course.outputs import render
 from tictactoe.checks import whole_number
 from tictactoe.runtime.files import write_atomically
+from tictactoe.text import counted
 
 
 def distinct_problems(kind: str, seed: int) -> Iterator[Problem]:
@@ -37,4 +38,4 @@ def write_worksheets(folder: Path, sheets: int, kinds: list[str], seed: int) -> 
 
 def print_worksheets(options: Namespace) -> None:
     write_worksheets(options.out, options.sheets, options.kinds or list(KINDS), options.seed)
-    print(f"Wrote {options.sheets} worksheets and their keys to {options.out}")
+    print(f"Wrote {counted(options.sheets, 'worksheet')}, each with its key, to {options.out}")
