@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, TypeVar, cast
 
 from tictactoe.checks import Function, instance_of, whole_number
-from tictactoe.game.checking import require_comparable, searching, vetted_heuristic
+from tictactoe.game.checking import checked, require_comparable, searching, vetted_heuristic
 from tictactoe.game.size import LONGEST_GAME, require_searchable
 from tictactoe.game.state import require_unfinished
 from tictactoe.text import quote
@@ -51,9 +51,12 @@ def with_checks(
     """
     signature, name = inspect.signature(algorithm), algorithm.__name__
     first = next(iter(signature.parameters))
+    has_only_a_game = not (growth or CHECKS.keys() & signature.parameters) and within is nullcontext
 
     @wraps(algorithm)
     def entry(*arguments: Any, **options: Any) -> Any:
+        if has_only_a_game and arguments:  # Naming its arguments takes longer than a rollout.
+            return algorithm(checked(arguments[0]), *arguments[1:], **options)
         given = signature.bind(*arguments, **options).arguments
         given |= {key: CHECKS[key](value) for key, value in given.items() if key in CHECKS}
         if "iterations" in given or "games" in given:
